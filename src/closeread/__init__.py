@@ -1,0 +1,1 @@
+"""Reading comprehension that runs offline and points at the exact words."""

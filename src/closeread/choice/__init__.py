@@ -1,0 +1,1 @@
+"""The choice reader: multiple-choice and fill-the-blank questions."""

@@ -1,0 +1,1 @@
+"""Data set formats, each read into typed examples."""

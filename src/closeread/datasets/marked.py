@@ -1,0 +1,67 @@
+"""Marked text: passages whose events carry a status and a time, as in `[fell|h|3]`."""
+
+import re
+from collections.abc import Iterator
+
+from closeread.datasets.examples import STATUSES, MarkedEvent, TemporalPassage
+from closeread.errors import InputError
+from closeread.text.spans import Span
+
+_HEADER = re.compile(r"^# +(\S+)[ \t]*$", re.MULTILINE)
+_MARK = re.compile(r"\[([^\[\]|]*\|[^\[\]]*)\]")
+_TIME = re.compile(r"(~?)(\d+(?:\.\d+)?)(?:-(\d+(?:\.\d+)?))?")
+_STATUS_BY_LETTER = {status[0]: status for status in STATUSES}
+
+
+def is_marked(text: str) -> bool:
+    return _HEADER.match(text.lstrip()) is not None and _MARK.search(text) is not None
+
+
+def read_marked(text: str, source: str) -> Iterator[TemporalPassage]:
+    text = re.sub(r"\r\n?", "\n", text)
+    headers = list(_HEADER.finditer(text))
+    if not headers or text[: headers[0].start()].strip():
+        raise InputError(f"{source}: marked text must start with a '# <id>' line")
+    ends = [header.start() for header in headers[1:]] + [len(text)]
+    for header, end in zip(headers, ends, strict=True):
+        body = text[header.end() : end].strip()
+        yield _passage(header.group(1), body, f"{source}: passage {header.group(1)}")
+
+
+def _passage(passage_id: str, body: str, place: str) -> TemporalPassage:
+    plain, position = "", 0
+    events = []
+    for mark in _MARK.finditer(body):
+        plain += body[position : mark.start()]
+        event = _event(mark.group(1), len(plain), f"{place}: {mark.group()}")
+        events.append(event)
+        plain += event.span.text
+        position = mark.end()
+    plain += body[position:]
+    if not plain:
+        raise InputError(f"{place}: there is no text")
+    if broken := re.search(r"\S*\|[hofnu]\|\S*", plain):
+        raise InputError(f"{place}: {broken.group()}: a square bracket is missing")
+    spans = tuple(event.span for event in events)
+    return TemporalPassage(id=passage_id, text=plain, events=spans, marked=tuple(events))
+
+
+def _event(mark: str, start: int, place: str) -> MarkedEvent:
+    fields = [field.strip() for field in mark.split("|")]
+    if len(fields) not in (3, 4) or not fields[0]:
+        raise InputError(f"{place}: expected [word|status|time] or [word|status|time|names]")
+    word, letter, time = fields[:3]
+    if letter not in _STATUS_BY_LETTER:
+        raise InputError(f"{place}: the status must be one of {', '.join(_STATUS_BY_LETTER)}")
+    match = _TIME.fullmatch(time)
+    bounds = (float(match[2]), float(match[3] or match[2])) if match else None
+    if time != "?" and (bounds is None or bounds[0] > bounds[1]):
+        raise InputError(f"{place}: the time must look like 3, 2-5, ~2-5 or ?")
+    names = fields[3].split(";") if len(fields) == 4 else []
+    return MarkedEvent(
+        span=Span(word, start, start + len(word)),
+        status=_STATUS_BY_LETTER[letter],
+        time=bounds,
+        vague=time.startswith("~"),
+        names=tuple(name.strip() for name in names if name.strip()),
+    )

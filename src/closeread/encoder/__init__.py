@@ -1,0 +1,1 @@
+"""The BERT, RoBERTa and Longformer encoder that the readers are built on."""

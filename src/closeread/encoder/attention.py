@@ -1,0 +1,60 @@
+"""Who attends to whom in a batch of unpadded sequences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+MASKED = -1e4  # Finite, so that half precision and ONNX Runtime give no NaN.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """The tensor form of a `Packed` sequence's shape."""
+
+    length: int
+    trunk: int
+    branches: Tensor | None = None  # [branches, width], padded with -1
+    branch_places: Tensor | None = None  # where each branch token lies in that padded grid
+
+
+def attend(query: Tensor, key: Tensor, value: Tensor, layouts: Sequence[Layout]) -> Tensor:
+    """Attention over [tokens, heads, size] tensors that hold one sequence after another."""
+    if len(layouts) == 1:
+        return _attend_one(query, key, value, layouts[0])
+    lengths = [layout.length for layout in layouts]
+    parts = zip(
+        query.split(lengths), key.split(lengths), value.split(lengths), layouts, strict=True
+    )
+    return torch.cat([_attend_one(*part) for part in parts])
+
+
+def _attend_one(query: Tensor, key: Tensor, value: Tensor, layout: Layout) -> Tensor:
+    if layout.branches is None or layout.branch_places is None:
+        return full_attention(query, key, value)
+    trunk_key, trunk_value = key[: layout.trunk], value[: layout.trunk]
+    trunk = full_attention(query[: layout.trunk], trunk_key, trunk_value)
+
+    # Each branch is a row of its own, so its result can't depend on the other branches.
+    count, width = layout.branches.shape
+    heads, size = query.shape[1:]
+    index = layout.branches.clamp(min=0).flatten()
+    own_query, own_key, own_value = (
+        part.index_select(0, index).view(count, width, heads, size).transpose(1, 2)
+        for part in (query, key, value)
+    )
+    own_query = own_query * size**-0.5
+    padding = torch.where(layout.branches < 0, MASKED, 0.0)[:, None, None]
+    to_trunk = own_query @ trunk_key.permute(1, 2, 0)
+    to_self = own_query @ own_key.transpose(2, 3) + padding
+    weights = torch.cat([to_self, to_trunk], dim=-1).softmax(-1)
+    mixed = weights[..., :width] @ own_value + weights[..., width:] @ trunk_value.transpose(0, 1)
+    branches = mixed.transpose(1, 2).flatten(0, 1).index_select(0, layout.branch_places)
+    return torch.cat([trunk, branches.to(trunk.dtype)])
+
+
+def full_attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+    query, key, value = (part.transpose(0, 1)[None] for part in (query, key, value))
+    return functional.scaled_dot_product_attention(query, key, value)[0].transpose(0, 1)

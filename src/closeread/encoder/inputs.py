@@ -1,0 +1,41 @@
+"""What an encoder reads: a trunk of tokens, then branches that see the trunk and themselves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from closeread.arrays import Ints, index_ranges
+
+
+@dataclass(frozen=True, kw_only=True)
+class Packed:
+    """One unpadded sequence. The trunk never sees a branch, and no branch sees another."""
+
+    ids: Ints
+    positions: Ints
+    types: Ints
+    trunk: int
+    branches: Ints  # [branches, width]: indices into `ids`, padded with -1
+
+
+def pack(
+    trunk: Sequence[int],
+    branches: Sequence[Sequence[int]] = (),
+    *,
+    second_segment: int | None = None,
+    width: int | None = None,
+) -> Packed:
+    """Every branch takes the positions after the trunk, as if it alone followed it."""
+    lengths = np.array([len(branch) for branch in branches], np.int64)
+    ends = len(trunk) + np.cumsum(lengths)
+    ids = np.array([*trunk, *(token for branch in branches for token in branch)], np.int64)
+    positions = [np.arange(len(trunk)), *(len(trunk) + np.arange(length) for length in lengths)]
+    boundary = len(trunk) if second_segment is None else second_segment
+    return Packed(
+        ids=ids,
+        positions=np.concatenate(positions).astype(np.int64),
+        types=(np.arange(len(ids)) >= boundary).astype(np.int64),
+        trunk=len(trunk),
+        branches=index_ranges(np.stack([ends - lengths, ends], axis=1), width),
+    )

@@ -1,0 +1,1 @@
+"""Model folders, downloads, export and inference."""

@@ -1,0 +1,99 @@
+"""A pretrained base model, in a folder or on the hub."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from closeread.encoder.config import EncoderConfig
+from closeread.encoder.pretrained import Pretrained
+from closeread.errors import ModelError
+from closeread.runtime import hub
+from closeread.text.tokens import Vocabulary
+
+_TOKENIZER_FILES = ("tokenizer.json", "vocab.txt", "vocab.json")
+_WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
+
+
+@dataclass(frozen=True)
+class Base:
+    name: str
+    revision: str | None = None
+    folder: Path | None = None
+
+    @classmethod
+    def find(cls, name: str, revision: str | None = None) -> "Base":
+        """Pins a hub model to the commit that its files come from."""
+        if folder := hub.local_folder(name):
+            return cls(str(folder.resolve()), folder=folder)
+        return cls(name, revision or cls(name).file("config.json").parent.name)
+
+    def optional_file(self, *filenames: str) -> Path | None:
+        if self.folder is None:
+            return hub.fetch(self.name, self.revision, filenames)
+        return next((p for name in filenames if (p := self.folder / name).is_file()), None)
+
+    def file(self, *filenames: str) -> Path:
+        path = self.optional_file(*filenames)
+        if path is None:
+            raise ModelError(f"{self.folder or self.name} has no {' or '.join(filenames)}")
+        return path
+
+    def weights_file(self) -> Path:
+        return self.file(*_WEIGHT_FILES)
+
+    def files(self) -> list[Path]:
+        """Everything that reading with this base needs, fetched if it is not here yet."""
+        tokenizer = self.file(*_TOKENIZER_FILES)
+        files = [self.file("config.json"), tokenizer, self.weights_file()]
+        if tokenizer.name == "vocab.json":
+            files.append(self.file("merges.txt"))
+        if tokenizer.name == "vocab.txt" and (more := self.optional_file("tokenizer_config.json")):
+            files.append(more)
+        return files
+
+    @cached_property
+    def hub_config(self) -> dict[str, Any]:
+        return read_json_object(self.file("config.json"))
+
+    @cached_property
+    def config(self) -> EncoderConfig:
+        return EncoderConfig.from_hub_config(self.hub_config, self.name)
+
+    def pretrained(self) -> Pretrained:
+        return Pretrained(self.weights_file())
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        path = self.file(*_TOKENIZER_FILES)
+        try:
+            return Vocabulary(self._tokenizer(path))
+        except ModelError:
+            raise
+        except Exception as error:  # The tokenizers library raises plain Exception.
+            raise ModelError(f"{path} is damaged: {error}") from error
+
+    def _tokenizer(self, path: Path) -> Tokenizer:
+        from tokenizers.implementations import BertWordPieceTokenizer, ByteLevelBPETokenizer
+
+        if path.name == "tokenizer.json":
+            return Tokenizer.from_file(str(path))
+        if path.name == "vocab.json":
+            merges = str(self.file("merges.txt"))
+            return Tokenizer.from_str(ByteLevelBPETokenizer(str(path), merges).to_str())
+        settings = self.optional_file("tokenizer_config.json")
+        lowercase = read_json_object(settings).get("do_lower_case", True) if settings else True
+        return Tokenizer.from_str(BertWordPieceTokenizer(str(path), lowercase=lowercase).to_str())
+
+
+def read_json_object(path: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise ModelError(f"{path} is damaged or unreadable: {error}") from error
+    if not isinstance(content, dict):
+        raise ModelError(f"{path} is damaged: expected a JSON object")
+    return content

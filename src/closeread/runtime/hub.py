@@ -1,0 +1,56 @@
+"""Files from the Hugging Face hub. What is cached is used without asking the hub again."""
+
+import logging
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from closeread.errors import ModelError
+
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_log = logging.getLogger(__name__)
+
+
+def local_folder(name: str) -> Path | None:
+    """The folder that `name` means, or None for a hub name. A mistyped path raises."""
+    path = Path(name).expanduser()
+    if name and path.is_dir():
+        return path
+    if path.is_file():
+        raise ModelError(f"{name} is a file: give the model's folder")
+    if not _HUB_NAME.fullmatch(name) or Path(path.parts[0]).is_dir():
+        raise ModelError(f"there is no model folder {name} (a hub model is written owner/name)")
+    return None
+
+
+def fetch(repo: str, revision: str | None, filenames: Sequence[str]) -> Path | None:
+    """The first of `filenames` that the repository has, or None if it has none of them."""
+    from huggingface_hub import try_to_load_from_cache
+
+    cached = [try_to_load_from_cache(repo, name, revision=revision) for name in filenames]
+    for path in cached:
+        if isinstance(path, str):
+            return Path(path)
+    for filename, known_missing in zip(filenames, cached, strict=True):
+        if not known_missing and (downloaded := _download(repo, revision, filename)):
+            return downloaded
+    return None
+
+
+def _download(repo: str, revision: str | None, filename: str) -> Path | None:
+    from huggingface_hub import errors, hf_hub_download
+
+    _log.info("Fetching %s of %s", filename, repo)
+    try:
+        return Path(hf_hub_download(repo, filename, revision=revision))
+    except errors.RemoteEntryNotFoundError:
+        return None
+    except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError) as error:
+        at = f" at revision {revision}" if revision else ""
+        raise ModelError(f"the hub has no public model {repo}{at}, and it is no folder") from error
+    except Exception as error:  # The HTTP client's own errors pass through unwrapped.
+        cause = error.strerror if isinstance(error, OSError) else None
+        raise ModelError(
+            f"could not download {filename} of {repo} ({cause or 'the hub did not serve it'}). "
+            "Connect once, or run 'closeread download --to FOLDER' elsewhere and copy the folder"
+        ) from error

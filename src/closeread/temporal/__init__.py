@@ -1,0 +1,1 @@
+"""The temporal reader: which events answer a question about order."""

@@ -1,0 +1,119 @@
+"""The temporal network: the paper's model, its baseline and ablations, and the default."""
+
+import torch
+from torch import Tensor, nn
+
+from closeread.datasets.examples import STATUSES
+from closeread.encoder.network import Encoder
+from closeread.temporal.heads import Extractor, RelationMlp, event_tokens, uniform_over
+from closeread.temporal.interaction import Interaction, OrderHead, distance_buckets
+from closeread.temporal.settings import TemporalSettings
+
+_RARE = -2.5  # Most words are no answer; starting there avoids an early collapse to "none".
+
+
+class TemporalNetwork(nn.Module):
+    def __init__(self, encoder: Encoder, settings: TemporalSettings) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.settings = settings
+        hidden, width, dropout = encoder.config.width, settings.width, settings.dropout
+        self.dropout = nn.Dropout(dropout)
+        self.event = nn.Linear(hidden, 1)
+        if settings.head == "linear":
+            self.answer = nn.Linear(hidden, 1)
+            nn.init.constant_(self.answer.bias, _RARE)
+            return
+        interacts = settings.interaction_layers > 0
+        self.word_projection = _projection(hidden, width, normalise=interacts)
+        self.token_projection = _projection(hidden, width, normalise=interacts)
+        if settings.decomposition == "attention":
+            self.event_extractor = Extractor(width)
+            self.relation_extractor = Extractor(width)
+        self.assessment = RelationMlp(width, dropout, products=interacts)
+        nn.init.constant_(self.assessment.output.bias, _RARE)
+        if interacts:
+            self.status = nn.Linear(width, len(STATUSES))
+            self.order = OrderHead(width, dropout)
+            self.interaction = Interaction(width, settings.interaction_layers, dropout)
+            self.no_answer = nn.Sequential(
+                nn.Linear(2 * width + 2, width // 2), nn.GELU(), nn.Linear(width // 2, 1)
+            )
+
+    def forward(
+        self,
+        hidden: Tensor,
+        *,
+        word_tokens: Tensor,
+        question_tokens: Tensor,
+        same_stem: Tensor,
+        word_features: Tensor,
+        relation_tokens: Tensor,
+        trailing_tokens: Tensor,
+        gold_events: Tensor | None = None,
+    ) -> dict[str, Tensor]:
+        """Logits for one `Reading`, from its encoded tokens. Only training has `gold_events`."""
+        settings = self.settings
+        pieces = uniform_over((word_tokens >= 0).float())
+        words = self.dropout((_rows(hidden, word_tokens) * pieces[..., None]).sum(1))  # eq. 5
+        # In the paper's models the event head stands in for a tagger and must not shape them.
+        events = self.event(words if settings.interaction_layers else words.detach())[:, 0]
+        outputs = {"events": events}
+        if settings.head == "linear":
+            return outputs | {"answers": self.answer(words).T}
+
+        words = self.word_projection(words)
+        if settings.interaction_layers:
+            buckets = distance_buckets(words.shape[0], words.device)
+            outputs |= {"statuses": self.status(words), "order": self.order(words, buckets)}
+        if self.training and not len(question_tokens):
+            return outputs
+
+        present = question_tokens >= 0
+        tokens = self.token_projection(self.dropout(_rows(hidden, question_tokens)))
+        if settings.interaction_layers:
+            is_event = events.sigmoid()[:, None]
+            words, tokens, outputs["anchors"] = self.interaction(
+                words=words,
+                tokens=tokens,
+                present=present,
+                word_features=word_features,
+                token_matched=same_stem.amax(-1),
+                event_features=torch.cat([is_event, is_event * outputs["statuses"].softmax(-1)], 1),
+                order=outputs["order"],
+                buckets=buckets,
+            )
+        else:
+            words = words[None]
+
+        if settings.decomposition == "attention":
+            outputs["event_attention"] = self.event_extractor(tokens, present)
+            outputs["relation_attention"] = self.relation_extractor(tokens, present)
+            on_event = outputs["event_attention"].softmax(-1)
+            on_relation = outputs["relation_attention"].softmax(-1)
+        elif settings.decomposition == "rule":
+            known = (events > 0).float() if gold_events is None else gold_events
+            on_event = uniform_over(event_tokens(same_stem, known, trailing_tokens))
+            on_relation = uniform_over(relation_tokens)
+        else:
+            on_event = on_relation = uniform_over(present.float())
+        event = (tokens * on_event[..., None]).sum(1)
+        relation = (tokens * on_relation[..., None]).sum(1)
+        answers, assessed = self.assessment(words, event, relation)
+        outputs |= {"answers": answers, "relation_vectors": relation}
+
+        if settings.interaction_layers:
+            best = (assessed * answers.softmax(-1)[..., None]).sum(1)
+            evidence = torch.stack([answers.amax(-1), answers.sigmoid().sum(-1).log1p()], dim=1)
+            summary = torch.cat([best, relation, evidence.detach()], dim=1)
+            outputs["no_answer"] = self.no_answer(summary)[:, 0]
+        return outputs
+
+
+def _projection(inputs: int, outputs: int, *, normalise: bool) -> nn.Module:
+    linear = nn.Linear(inputs, outputs)
+    return nn.Sequential(linear, nn.LayerNorm(outputs)) if normalise else linear
+
+
+def _rows(hidden: Tensor, index: Tensor) -> Tensor:
+    return nn.functional.embedding(index.clamp(min=0), hidden)

@@ -1,0 +1,1 @@
+"""Decoding, sentences, words, tokens and windows, all with offsets into the document."""

@@ -1,0 +1,1 @@
+"""Timelines: the events of a document, their stated times and their order."""

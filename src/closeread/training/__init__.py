@@ -1,0 +1,1 @@
+"""One training loop, and a task for each kind of network."""

@@ -1,0 +1,167 @@
+"""The one training loop: any task, on any hardware that Accelerate can drive."""
+
+import logging
+import math
+import random
+import time
+from collections import defaultdict
+from contextlib import nullcontext
+
+import torch
+from accelerate import Accelerator
+from tqdm import tqdm
+
+from closeread.encoder.weights import trainable_parameters
+from closeread.errors import InputError
+from closeread.training.checkpoints import Progress, load_checkpoint, save_checkpoint
+from closeread.training.run_folder import RunFolder
+from closeread.training.settings import LoopSettings
+from closeread.training.task import Task
+
+_LOG_EVERY = 50
+_log = logging.getLogger(__name__)
+
+
+class Loop:
+    """All randomness is seeded by step, so a resumed run equals one that never stopped."""
+
+    def __init__(
+        self, task: Task, settings: LoopSettings, run: RunFolder, accelerator: Accelerator
+    ) -> None:
+        self.task, self.settings, self.run, self.accelerator = task, settings, run, accelerator
+        self.step_size = settings.batch_size * settings.accumulation * accelerator.num_processes
+        self.epoch_steps = math.ceil(len(task) / self.step_size)
+        self.total_steps = self.epoch_steps * settings.epochs
+        self.model, self.optimizer = accelerator.prepare(task, _optimizer(task, settings))
+        self.peak_rates = [group["lr"] for group in self.optimizer.param_groups]
+        self.progress = Progress()
+        if run.checkpoint.is_file():
+            self.progress = load_checkpoint(run.checkpoint, task.network, self.optimizer)
+            if accelerator.scaler and self.progress.loss_scaler:
+                accelerator.scaler.load_state_dict(self.progress.loss_scaler)
+            _log.info("Resuming at step %d of %d", self.progress.step, self.total_steps)
+
+    def train(self) -> Progress:
+        settings, progress = self.settings, self.progress
+        started = saved = time.monotonic()
+        earlier_seconds = progress.seconds
+        losses: dict[str, list[float]] = defaultdict(list)
+        bar = tqdm(
+            desc="Training",
+            total=self.total_steps,
+            initial=progress.step,
+            unit="step",
+            smoothing=0.02,
+            mininterval=1,
+            disable=not self.accelerator.is_main_process,
+        )
+        out_of_time = False
+        while progress.step < self.total_steps and not out_of_time:
+            for name, value in self._step().items():
+                losses[name].append(value)
+            progress.step += 1
+            now = time.monotonic()
+            progress.seconds = earlier_seconds + now - started
+            out_of_time = self._any(0 < settings.time_limit_minutes * 60 < now - started)
+            periods = (self.epoch_steps, settings.validate_every)
+            validating = out_of_time or any(n and progress.step % n == 0 for n in periods)
+            if validating or progress.step % _LOG_EVERY == 0:
+                means = {name: round(sum(some) / len(some), 4) for name, some in losses.items()}
+                bar.set_postfix(loss=sum(means.values()), refresh=False)
+                self._record(means, validating=validating)
+                losses.clear()
+            if validating or now - saved >= settings.checkpoint_seconds:
+                self._save()
+                saved = time.monotonic()
+            bar.update()
+        bar.close()
+        self.accelerator.wait_for_everyone()
+        return progress
+
+    def _any(self, flag: bool) -> bool:
+        """Processes must agree to stop, and their clocks differ."""
+        total = self.accelerator.reduce(torch.tensor(float(flag), device=self.accelerator.device))
+        return bool(total > 0)
+
+    def _batches(self) -> list[list[int]]:
+        """This process's batches for the current step."""
+        epoch, step = divmod(self.progress.step, self.epoch_steps)
+        order = list(range(len(self.task)))
+        random.Random(f"{self.settings.seed} {epoch}").shuffle(order)
+        chosen = order[step * self.step_size : (step + 1) * self.step_size]
+        # Every process must take part in a step, even an epoch's short last one.
+        mine = (
+            chosen[self.accelerator.process_index :: self.accelerator.num_processes] or chosen[:1]
+        )
+        size = self.settings.batch_size
+        return [mine[start : start + size] for start in range(0, len(mine), size)]
+
+    def _step(self) -> dict[str, float]:
+        accelerator, step = self.accelerator, self.progress.step
+        rng = random.Random(f"{self.settings.seed} {step} {accelerator.process_index}")
+        torch.manual_seed(rng.getrandbits(63))
+        for group, peak in zip(self.optimizer.param_groups, self.peak_rates, strict=True):
+            group["lr"] = peak * rate_factor(step, self.total_steps, self.settings)
+        self.model.train()
+        batches = self._batches()
+        totals: dict[str, float] = defaultdict(float)
+        for batch in batches:
+            share = len(batch) / sum(map(len, batches))
+            with nullcontext() if batch is batches[-1] else accelerator.no_sync(self.model):
+                losses = self.model(batch, rng)
+                accelerator.backward(share * sum(losses.values()))
+            for name, loss in losses.items():
+                totals[name] += share * loss.item()
+        if not math.isfinite(sum(totals.values())) and not accelerator.scaler:
+            raise InputError(f"the loss is not finite at step {step}: lower learning_rate")
+        parameters = list(trainable_parameters(self.task).values())
+        accelerator.clip_grad_norm_(parameters, self.settings.max_gradient_norm)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        return totals
+
+    def _record(self, losses: dict[str, float], *, validating: bool) -> None:
+        if not self.accelerator.is_main_process:
+            return
+        progress = self.progress
+        epoch = round(progress.step / self.epoch_steps, 2)
+        row = {"step": progress.step, "epoch": epoch, "seconds": round(progress.seconds)}
+        if not validating:
+            progress.log.append({**row, "losses": losses})
+            return
+        self.task.eval()
+        with torch.no_grad():
+            scores = self.task.validate()
+        progress.log.append({**row, "losses": losses, "validation": scores})
+        _log.info("Epoch %s: %s", epoch, ", ".join(f"{k} {v}" for k, v in scores.items()))
+        if progress.best is None or scores["f1"] >= progress.best["f1"]:
+            progress.best = scores
+            save_checkpoint(self.run.best, self.task.network, progress, None)
+
+    def _save(self) -> None:
+        if self.accelerator.is_main_process:
+            if self.accelerator.scaler:
+                self.progress.loss_scaler = self.accelerator.scaler.state_dict()
+            save_checkpoint(self.run.checkpoint, self.task.network, self.progress, self.optimizer)
+            self.run.write_metrics(self.progress.log)
+
+
+def rate_factor(step: int, total: int, settings: LoopSettings) -> float:
+    warmup = math.ceil(settings.warmup * total)
+    if step < warmup:
+        return (step + 1) / warmup
+    return 1.0 if settings.schedule == "constant" else (total - step) / (total - warmup)
+
+
+def _optimizer(task: Task, settings: LoopSettings) -> torch.optim.Optimizer:
+    groups = defaultdict(list)
+    for name, parameter in trainable_parameters(task.network).items():
+        rate = settings.learning_rate
+        if not name.startswith("encoder."):
+            rate = settings.head_learning_rate or rate
+        groups[rate, settings.weight_decay if parameter.ndim > 1 else 0.0].append(parameter)
+    return torch.optim.AdamW(
+        [{"params": some, "lr": lr, "weight_decay": decay} for (lr, decay), some in groups.items()],
+        betas=(0.9, settings.beta2),
+        fused=True,
+    )
