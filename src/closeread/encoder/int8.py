@@ -20,7 +20,7 @@ class _Product:
     """`rows @ weight.T`, with a scale for each row and the largest columns kept in fp32."""
 
     def __init__(self, weight: Tensor) -> None:
-        self.weight = weight
+        self.columns = weight.T.contiguous()
         scales = weight.abs().amax(1).clamp(min=1e-8) / _WEIGHT_LEVELS
         zeros = torch.zeros(len(weight), dtype=torch.long)
         with warnings.catch_warnings(action="ignore", category=UserWarning):
@@ -33,18 +33,19 @@ class _Product:
         scales = sizes.index_fill_(1, outliers, 0).amax(1, keepdim=True).clamp_(min=1e-20)
         scaled = torch.div(rows, scales, out=sizes).index_fill_(1, outliers, 0)
         product: Tensor = torch.ops.quantized.linear_dynamic(scaled, self.packed, False)
-        return product.mul_(scales).addmm_(rows[:, outliers], self.weight[:, outliers].T)
+        exact = rows.index_select(1, outliers), self.columns.index_select(0, outliers)
+        return product.mul_(scales).addmm_(*exact)
 
 
 class Int8Map:
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
-        self.bias = bias.detach()
-        self.forward = _Product(weight.detach())
+        self.weight, self.bias = weight.detach(), bias.detach()
+        self.forward = _Product(self.weight)
         self._backward: _Product | None = None
 
     def backward(self, gradient: Tensor) -> Tensor:
         if self._backward is None:
-            self._backward = _Product(self.forward.weight.T)
+            self._backward = _Product(self.weight.T)
         return self._backward(gradient.contiguous())
 
     def __call__(self, rows: Tensor) -> Tensor:

@@ -1,0 +1,27 @@
+"""What the choice reader returns."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from closeread.text.spans import Span
+
+
+@dataclass(frozen=True)
+class Evidence(Span):
+    source: str  # the name of the document that the offsets count into
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    question: str
+    options: list[str]
+    answer: str
+    index: int
+    scores: list[float]  # in the options' order; they sum to 1
+    evidence: Evidence
+    supported: bool = True  # False when the text speaks for no option
+    warnings: list[str] = field(default_factory=list)
+    documents: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # by name
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if key != "documents"}

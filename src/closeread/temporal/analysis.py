@@ -1,0 +1,17 @@
+"""What the network finds in a document before any question is asked."""
+
+from dataclasses import dataclass
+
+from closeread.arrays import Floats, Ints
+from closeread.text.spans import Span
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    text: str
+    sentences: list[Span]
+    events: list[Span]  # every word that may be an event, in the order of the text
+    scores: Floats  # [events]: the probability that it is one
+    statuses: Floats  # [events, STATUSES]: probabilities
+    pairs: Ints  # [pairs, 2]: i < j, each pair of events that share a window, once
+    order: Floats  # [pairs, 3]: the probability that i is before, after or during j
