@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from closeread.datasets.examples import STATUSES, MarkedEvent, TemporalPassage
+from closeread.datasets.examples import STATUSES, BadRow, MarkedEvent, TemporalPassage
+from closeread.datasets.rows import strictly
 from closeread.errors import InputError
 from closeread.text.spans import Span
 
@@ -14,10 +15,16 @@ _STATUS_BY_LETTER = {status[0]: status for status in STATUSES}
 
 
 def is_marked(text: str) -> bool:
-    return _HEADER.match(text.lstrip()) is not None and _MARK.search(text) is not None
+    """Markdown starts with "# Title" too, and may hold "[[page|link]]", so look for a whole mark."""
+    headed = _HEADER.match(re.sub(r"\r\n?", "\n", text.lstrip())) is not None
+    return headed and any(re.search(r"\| *[a-z] *\|", mark) for mark in _MARK.findall(text))
 
 
 def read_marked(text: str, source: str) -> Iterator[TemporalPassage]:
+    return strictly(scan_marked(text, source))
+
+
+def scan_marked(text: str, source: str) -> Iterator[TemporalPassage | BadRow]:
     text = re.sub(r"\r\n?", "\n", text)
     headers = list(_HEADER.finditer(text))
     if not headers or text[: headers[0].start()].strip():
@@ -25,7 +32,10 @@ def read_marked(text: str, source: str) -> Iterator[TemporalPassage]:
     ends = [header.start() for header in headers[1:]] + [len(text)]
     for header, end in zip(headers, ends, strict=True):
         body = text[header.end() : end].strip()
-        yield _passage(header.group(1), body, f"{source}: passage {header.group(1)}")
+        try:
+            yield _passage(header.group(1), body, f"{source}: passage {header.group(1)}")
+        except InputError as error:
+            yield BadRow(keys={"passage_id": header.group(1)}, error=str(error))
 
 
 def _passage(passage_id: str, body: str, place: str) -> TemporalPassage:

@@ -1,11 +1,12 @@
 """TORQUE (Ning et al. 2020): its training, dev and test layouts, and the reference gold."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from closeread.datasets.examples import TemporalPassage, TemporalQuestion
+from closeread.datasets.examples import BadRow, TemporalPassage, TemporalQuestion
+from closeread.datasets.rows import strictly
 from closeread.errors import InputError
 from closeread.text.spans import Span
 
@@ -28,18 +29,38 @@ def is_torque(data: object) -> bool:
 
 def read_torque(data: object, source: str) -> Iterator[TemporalPassage]:
     """The reference gold has offsets but no text, so its passages have `text == ""`."""
+    return strictly(scan_torque(data, source))
+
+
+def scan_torque(data: object, source: str) -> Iterator[TemporalPassage | BadRow]:
     if isinstance(data, list):
         for number, assignment in enumerate(data, start=1):
             place = f"{source}: assignment {number}"
-            for index, passage in enumerate(_field(assignment, "passages", list, place), start=1):
-                yield _training_passage(passage, f"{number}.{index}", f"{place}, passage {index}")
+            try:
+                passages = _field(assignment, "passages", list, place)
+            except InputError as error:
+                yield BadRow(keys={"passage_id": str(number)}, error=str(error))
+                continue
+            for index, passage in enumerate(passages, start=1):
+                at = f"{place}, passage {index}"
+                yield _attempt(_training_passage, passage, f"{number}.{index}", at)
     elif isinstance(data, dict):
         for passage_id, passage in data.items():
             place = f"{source}: passage {passage_id}"
             reference = isinstance(passage, dict) and "tokens" in passage
-            yield (_reference_passage if reference else _keyed_passage)(passage, passage_id, place)
+            read = _reference_passage if reference else _keyed_passage
+            yield _attempt(read, passage, passage_id, place)
     else:
         raise InputError(f"{source}: TORQUE data is a list of assignments or an object of passages")
+
+
+def _attempt(
+    read: Callable[[Any, str, str], TemporalPassage], passage: Any, passage_id: str, place: str
+) -> TemporalPassage | BadRow:
+    try:
+        return read(passage, passage_id, place)
+    except InputError as error:
+        return BadRow(keys={"passage_id": passage_id}, error=str(error))
 
 
 def _field(record: object, key: str, kind: type[_T], place: str) -> _T:

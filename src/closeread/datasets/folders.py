@@ -1,0 +1,123 @@
+"""Folders as data sets: of documents, of RACE articles, or of marked text."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from closeread.datasets.dataset import Dataset
+from closeread.datasets.examples import BadRow, DocumentItem, TemporalPassage
+from closeread.datasets.json_files import JSON_SUFFIXES, json_rows, load_json, starts_like_json
+from closeread.datasets.marked import is_marked, scan_marked
+from closeread.datasets.race import read_race
+from closeread.datasets.rows import Row
+from closeread.errors import CloseReadError, InputError
+from closeread.text.decoding import decode, reading
+from closeread.text.documents import read_bytes, read_document
+
+TABLE_SUFFIXES = (*JSON_SUFFIXES, ".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
+_SAMPLE = 15
+
+
+def open_folder(folder: Path, format: str | None) -> Dataset:
+    files = list(_walk(folder, ()))
+    if not files:
+        raise InputError(f"{folder} holds no files")
+    if format is None:
+        sample = files[:: max(1, len(files) // _SAMPLE)]
+        format = Counter(map(_format_of, sample)).most_common(1)[0][0]
+    if format not in ("race", "marked", "documents"):
+        raise InputError(
+            f"{folder}: tables are read one file at a time; name a file, or pass "
+            "--format documents to read each file as a text"
+        )
+    return open_files(files, folder, format)
+
+
+def open_files(files: list[Path], root: Path, format: str) -> Dataset:
+    if format == "race":
+        return Dataset(format, "choice", files, lambda: read_race(_race_rows(files, root)))
+    if format == "marked":
+        return Dataset(format, "temporal", files, lambda: _marked_passages(files, root))
+    return Dataset(format, "documents", files, lambda: _documents(files, root))
+
+
+def head_of(path: Path) -> str:
+    """The start of a file, good enough to tell its format in any encoding."""
+    with reading(path), path.open("rb") as file:
+        return file.read(1 << 16).replace(b"\0", b"").decode("ascii", "ignore")
+
+
+def _walk(folder: Path, parents: tuple[Path, ...]) -> Iterator[Path]:
+    real = folder.resolve()
+    if real in parents:  # a link back up the tree
+        return
+    with reading(folder):
+        paths = sorted(folder.iterdir(), key=lambda path: path.name)
+    for path in paths:
+        if path.name.startswith((".", "~$")) or path.name.lower() in _CLUTTER:
+            continue
+        if not os.path.isdir(path):  # noqa: PTH112 (unlike Path.is_dir, it never raises)
+            yield path
+        elif os.access(path, os.R_OK | os.X_OK):
+            yield from _walk(path, (*parents, real))
+        else:
+            yield path  # It becomes a bad row.
+
+
+def _format_of(path: Path) -> str:
+    try:
+        head = head_of(_regular(path))
+    except InputError:
+        return "documents"
+    if starts_like_json(head) and '"questions"' in head and '"options"' in head:
+        return "race"
+    if is_marked(head):
+        return "marked"
+    return "table" if path.suffix.lower() in TABLE_SUFFIXES else "documents"
+
+
+def _regular(path: Path) -> Path:
+    """Opening a named pipe would wait for ever."""
+    with reading(path):
+        if not path.is_file():
+            raise InputError(f"{path} is a broken link, a closed folder or a special file")
+    return path
+
+
+def _id(path: Path, root: Path) -> str:
+    return _printable(path.relative_to(root).as_posix())
+
+
+def _printable(text: str) -> str:
+    """A file name need not be valid UTF-8, but the output must be."""
+    return text.encode("utf-8", "backslashreplace").decode()
+
+
+def _documents(files: list[Path], root: Path) -> Iterator[DocumentItem | BadRow]:
+    for path in files:
+        try:
+            yield DocumentItem(id=_id(path, root), text=read_document(_regular(path)).text)
+        except CloseReadError as error:
+            yield BadRow(keys={"id": _id(path, root)}, error=_printable(str(error)))
+
+
+def _marked_passages(files: list[Path], root: Path) -> Iterator[TemporalPassage | BadRow]:
+    for path in files:
+        try:
+            yield from scan_marked(decode(read_bytes(_regular(path)), str(path)), str(path))
+        except InputError as error:
+            yield BadRow(keys={"passage_id": _id(path, root)}, error=_printable(str(error)))
+
+
+def _race_rows(files: list[Path], root: Path) -> Iterator[Row]:
+    for path in files:
+        name = {"id": _id(path, root)}
+        try:
+            for row in json_rows(load_json(_regular(path)), str(path)):
+                yield replace(row, cells={**name, **row.cells}, place=str(path))
+        except InputError as error:
+            cause = str(error).removeprefix(str(path)).lstrip(":, ")
+            yield Row(cells=name, number=0, place=str(path), error=cause)
