@@ -1,0 +1,1 @@
+"""Runs a reader over a whole data set, and resumes where an interrupted run stopped."""
