@@ -1,0 +1,172 @@
+"""A document's stated times, resolved and tied to its events."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date as Date
+from datetime import timedelta
+
+from closeread.datasets.examples import Status
+from closeread.text.spans import Span
+from closeread.timeline.conventions import Conventions, find_conventions
+from closeread.timeline.expressions import Expression
+from closeread.timeline.layout import Line, flattened, read_layout
+from closeread.timeline.moments import DAY, Moment, document_date
+from closeread.timeline.resolve import Resolver
+from closeread.timeline.results import Conflict, StatedTime
+from closeread.timeline.ties import Tie, main_events, tie_times
+
+_FUTURE = re.compile(
+    r"\b(?:will|shall|won['’]t|(?:is|are|now)\s+(?:\w+\s+)?(?:due|set|scheduled|expected|planned"
+    r"|booked|going)|(?:plans?|hopes?|intends?|expects?)\s+to)\b|['’]ll\b"
+)
+_MOST_WARNINGS = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mention:
+    """A time that the document states."""
+
+    span: Span
+    expression: Expression
+    moment: Moment | None
+
+    def stated(self) -> StatedTime:
+        earliest, latest = self.moment.iso() if self.moment else (None, None)
+        ambiguous = self.moment is not None and bool(self.moment.rival)
+        return StatedTime(
+            self.span.text, self.span.start, self.span.end, earliest, latest, ambiguous
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placement:
+    mention: Mention
+    moment: Moment | None  # the mention's, left open for an event that goes on
+    sure: bool  # that the time is this event's
+    direct: bool  # rather than taken from a heading or counted from another time
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dating:
+    flat: str
+    lines: list[Line]
+    conventions: Conventions
+    usual_offset: timedelta
+    now: Moment | None = None  # the day of writing, given or found
+    mentions: list[Mention] = field(default_factory=list)
+    placements: dict[int, Placement] = field(default_factory=dict)  # by event
+    conflicts: list[Conflict] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def date_events(
+    text: str,
+    sentences: Sequence[Span],
+    events: Sequence[Span],
+    statuses: Sequence[Status],
+    *,
+    date: Date | str | None,
+    day_first: bool | None,
+) -> Dating:
+    """`events` are in the order of the text."""
+    now = document_date(date)
+    flat = flattened(text)
+    lines = read_layout(text, flat, sentences)
+    conventions = find_conventions(flat, lines, day_first)
+    resolver = Resolver(conventions, now)
+    dating = Dating(
+        flat=flat, lines=lines, conventions=conventions, usual_offset=resolver.usual_offset
+    )
+    starts = [event.start for event in events]
+    heading: Mention | None = None
+    for line in lines:
+        resolver.enter(line)
+        own = range(bisect_left(starts, line.start), bisect_left(starts, line.end))
+        spans = [events[index] for index in own]
+        for time, ties in zip(line.times, tie_times(flat, line, spans), strict=True):
+            status = statuses[own[ties[0].event]] if ties else None
+            tense = _tense(flat, line, time, status)
+            if time.measured and time.sign and tense <= 0:
+                continue  # "finished in two hours"
+            reading = resolver.read(time, line, tense, leads_story=_leads(flat, time, tense))
+            span = Span.of(text, time.start, time.end)
+            mention = Mention(span=span, expression=time, moment=reading.moment)
+            dating.mentions.append(mention)
+            if time is line.times[0] and line.role in ("heading", "dateline"):
+                heading = mention if line.role == "heading" else None
+                ties = [] if line.role == "dateline" else ties
+            _place(dating, mention, ties, own, statuses, direct=not time.narrated)
+            if reading.fault:
+                reason = f'"{" ".join(span.text.split())}" {reading.fault}'
+                dating.conflicts.append(
+                    Conflict(events=[own[t.event] for t in ties], reason=reason)
+                )
+        if heading and resolver.heading and not line.times:
+            # What is reported at 14:40 may have happened long before; a day's entry is that day's.
+            sure = resolver.heading.length >= DAY
+            ties = [
+                Tie(tie.event, sure)
+                for tie in main_events(flat, line.start, spans)
+                if statuses[own[tie.event]] in ("happened", "negated")
+            ]
+            _place(dating, heading, ties, own, statuses, direct=False)
+    dating.warnings.extend(_ambiguity_warnings(dating.mentions))
+    return replace(dating, now=resolver.now)
+
+
+def _tense(flat: str, line: Line, time: Expression, status: Status | None) -> int:
+    if status == "future" or _FUTURE.search(flat, max(line.start, time.start - 60), time.start):
+        return 1 if status != "happened" or time.bound == "at" else 0
+    if time.bound == "since" or status in ("happened", "negated"):
+        return -1
+    return 1 if status is not None and time.bound in ("until", "before") else 0
+
+
+def _leads(flat: str, time: Expression, tense: int) -> bool:
+    """Whether the story moves to this time. "The next day" does not count from "since May"."""
+    looks_back = time.narrated and (time.shift or 0) < 0
+    return (
+        not looks_back and time.bound != "since" and flat[time.end : time.end + 1] not in ("'", "’")
+    )
+
+
+def _place(
+    dating: Dating,
+    mention: Mention,
+    ties: Sequence[Tie],
+    own: range,
+    statuses: Sequence[Status],
+    *,
+    direct: bool,
+) -> None:
+    for tie in ties:
+        event, moment = own[tie.event], mention.moment
+        if moment and statuses[event] == "ongoing" and not moment.open_start:
+            moment = replace(moment, open_end=True)
+        placement = Placement(mention=mention, moment=moment, sure=tie.sure, direct=direct)
+        held = dating.placements.get(event)
+        if held is None or _rank(placement) > _rank(held):
+            dating.placements[event] = placement
+
+
+def _rank(placement: Placement) -> tuple[bool, bool, timedelta]:
+    moment = placement.moment
+    return placement.sure, moment is not None, -moment.length if moment else timedelta(0)
+
+
+def _ambiguity_warnings(mentions: Sequence[Mention]) -> list[str]:
+    unsettled = dict.fromkeys(
+        " ".join(m.span.text.split())
+        for m in mentions
+        if m.expression.numbers and m.moment and m.moment.rival
+    )
+    if not unsettled:
+        return []
+    listed = ", ".join(list(unsettled)[:_MOST_WARNINGS])
+    more = f" and {len(unsettled) - _MOST_WARNINGS} more" if len(unsettled) > _MOST_WARNINGS else ""
+    return [
+        f"{listed}{more}: ambiguous, as nothing shows whether the day or the month comes first; "
+        "say which with --day-first (day_first in Python)"
+    ]

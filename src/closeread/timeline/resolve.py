@@ -1,0 +1,260 @@
+"""Reads a document's times in order, keeping track of "now" and of the day being told of."""
+
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+from closeread.timeline.conventions import Conventions
+from closeread.timeline.dates import Context, named_days, shifted
+from closeread.timeline.expressions import Expression
+from closeread.timeline.layout import Line
+from closeread.timeline.moments import DAY, STAND_IN_DAY, Moment
+from closeread.timeline.zones import utc_offset
+
+_HOUR = timedelta(hours=1)
+_PARTS = {"hours": (0, 6), "morning": (4, 12), "lunchtime": (11, 14), "afternoon": (12, 18)}
+_PARTS |= {"evening": (17, 24), "night": (18, 28)}
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+
+@dataclass(frozen=True)
+class Reading:
+    moment: Moment | None
+    fault: str | None = None  # how the expression contradicts itself or the calendar
+
+
+@dataclass
+class _Voice:
+    """What holds within one message of a thread, or within the document itself."""
+
+    depth: int
+    now: Moment | None
+    heading: Moment | None = None
+    told: Moment | None = None
+    told_in: int = -1  # paragraph
+    clock: Moment | None = None  # the last time of day
+    days: dict[object, Moment] = field(default_factory=dict)  # those told of so far
+
+
+class Resolver:
+    """Call `enter` for each sentence, then `read` for each of its expressions."""
+
+    def __init__(self, conventions: Conventions, now: Moment | None) -> None:
+        self._conventions = conventions
+        self._now_is_given = now is not None
+        self._voices = [_Voice(0, now)]
+        self._last_date: Moment | None = None
+        self._last_weekday: Moment | None = None
+        zone = conventions.usual_zone
+        self.usual_offset = (
+            zone and utc_offset(zone, now.start if now else STAND_IN_DAY)
+        ) or 0 * DAY
+
+    @property
+    def now(self) -> Moment | None:
+        """When the document itself was written."""
+        return self._voices[0].now
+
+    @property
+    def heading(self) -> Moment | None:
+        return self._voices[-1].heading
+
+    def enter(self, line: Line) -> None:
+        voices = self._voices
+        if line.start == line.end:
+            return
+        if voices[-1].depth < 0:  # The message under "... wrote:" starts here, quoted or not.
+            voices[-1].depth = line.depth
+            if line.depth <= voices[-2].depth and len(voices) > 2:
+                del voices[-2]
+        while voices[-1].depth > line.depth:
+            voices.pop()
+        if line.is_title and line.role == "prose" and line.paragraph != voices[-1].told_in:
+            voices[-1].heading = None
+
+    def read(
+        self, time: Expression, line: Line, tense: int, *, leads_story: bool = True
+    ) -> Reading:
+        """`leads_story` is false for an aside, which later times do not count from."""
+        role = line.role if time is line.times[0] else "prose"
+        context = self._context(line, tense, is_header=role in ("message", "heading", "dateline"))
+        try:
+            reading = self._range(time, line, context)
+        except (OverflowError, ValueError):
+            return Reading(None, "is not on the calendar" if time.day or time.numbers else None)
+        if reading.moment is None:
+            if leads_story:
+                self._voices[-1].told = None
+            return reading
+        self._remember(time, line, reading.moment, leads_story)
+        self._take_role(role, time, reading.moment, line)
+        return replace(reading, moment=_bounded(reading.moment, time))
+
+    def _context(self, line: Line, tense: int, *, is_header: bool) -> Context:
+        voice = self._voices[-1]
+        now = voice.now
+        if voice.heading and voice.heading.length <= DAY and not is_header:
+            now = voice.heading
+        return Context(
+            conventions=self._conventions,
+            now=self._voices[0].now if is_header and self._voices[0].now else now,
+            told=voice.told,
+            told_nearby=voice.told_in == line.paragraph or voice.told is voice.heading,
+            last_date=self._last_date,
+            last_weekday=self._last_weekday,
+            tense=-1 if is_header and line.role == "message" else tense,
+        )
+
+    def _range(self, time: Expression, line: Line, context: Context) -> Reading:
+        if time.until is None:
+            return self._point(time, line, context)
+        opening, closing = _completed(time, time.until), _completed(time.until, time)
+        first = self._point(opening, line, context).moment
+        if first is None:
+            return Reading(None)
+        if closing.names_day:
+            onwards = replace(context, told=first, told_nearby=True, tense=1)
+            if closing.shift is None:
+                onwards = replace(onwards, now=first, last_date=None, last_weekday=first)
+            last = self._point(closing, line, onwards).moment
+        else:
+            last = self._on_day(closing, first.day)
+            last = last.moved(DAY) if last.end <= first.start else last
+        if last is None or last.axis != first.axis:
+            return Reading(replace(first, open_end=True))
+        if last.offset is not None and first.offset is not None:
+            last = last.moved(first.offset - last.offset)
+        if last.end <= first.start:
+            return Reading(None, "ends before it starts")
+        return Reading(replace(first, end=last.end))
+
+    def _point(self, time: Expression, line: Line, context: Context) -> Reading:
+        if not time.names_day:
+            return Reading(self._bare_clock(time, line))
+        days = named_days(time, context)
+        if days is None:
+            return Reading(None)
+        timed = (time.clock is not None or time.part) and days.length <= DAY
+        return Reading(self._on_day(time, days.day) if timed else days, _fault(time, days, context))
+
+    def _on_day(self, time: Expression, day: Moment) -> Moment:
+        if time.clock is None:
+            first, last = _PARTS[time.part or ""]
+            return day.at(day.start + first * _HOUR, day.start + last * _HOUR)
+        start = day.start + timedelta(seconds=time.clock)
+        if time.twelve_hour and time.part in ("afternoon", "evening", "night"):
+            start += 12 * _HOUR
+        if time.part == "night" and (start.hour < 5 or 12 <= start.hour < 17):
+            start += DAY if start.hour < 5 else 12 * _HOUR  # "Friday night at 1:30"
+        zone = time.zone or self._conventions.declared_zone
+        moment = day.at(start, start + timedelta(seconds=time.precision))
+        return replace(moment, offset=utc_offset(zone, start) if zone else None)
+
+    def _bare_clock(self, time: Expression, line: Line) -> Moment:
+        voice = self._voices[-1]
+        day, previous = self._day_of_clock(line)
+        moment = self._on_day(time, day)
+        if previous is None:
+            return moment
+        step = timedelta(
+            seconds=moment.seconds(self.usual_offset)[0] - previous.seconds(self.usual_offset)[0]
+        )
+        backwards = time.start in self._conventions.newest_first
+        if time.twelve_hour and step < -5 * _HOUR and previous.start.hour < 20:
+            return moment.moved(12 * _HOUR)  # "at 11:40 ... at 1:15"
+        if step < -(12 if line.role != "prose" else 14) * _HOUR and not backwards:
+            return moment.moved(DAY)
+        if step > (12 if backwards else 19) * _HOUR and previous is not voice.heading:
+            return moment.moved(-DAY)
+        return moment
+
+    def _day_of_clock(self, line: Line) -> tuple[Moment, Moment | None]:
+        """The day that a bare time of day falls on, and the time on it that came before."""
+        voice = self._voices[-1]
+        told, clock = voice.told, voice.clock
+        if told and told.length <= DAY and line.role == "prose" and voice.told_in == line.paragraph:
+            if clock and clock.day == told.day:
+                return clock.day, clock
+            return told.day, told if told.length < 12 * _HOUR and told.start.hour >= 17 else None
+        if clock:
+            # Days told of since the last time of day leave it open which one this is on.
+            sure = (
+                line.role != "prose" or told is None or told.length > DAY or told.day == clock.day
+            )
+            guessed = replace(clock.day, guess=clock.guess or f"day {line.start}")
+            return clock.day if sure else guessed, clock
+        if voice.heading and voice.heading.length <= DAY:
+            return voice.heading.day, None
+        if voice.days:
+            first = next(iter(voice.days.values()))
+            return first if len(voice.days) == 1 else replace(
+                first, guess=f"day {line.start}"
+            ), None
+        if voice.now:
+            return voice.now.day, None
+        return Moment("today", STAND_IN_DAY, STAND_IN_DAY + DAY, guess=f"day {line.start}"), None
+
+    def _remember(self, time: Expression, line: Line, moment: Moment, leads_story: bool) -> None:
+        voice = self._voices[-1]
+        if time.month or time.numbers or time.day:
+            self._last_date = moment
+        if moment.axis == "week" and time.weekday is not None and leads_story:
+            self._last_weekday = replace(moment, guess="")
+        if line.role == "dateline" and time is line.times[0]:
+            return
+        if time.clock is not None and (leads_story or not time.names_day):
+            voice.clock = moment
+        elif line.role in ("heading", "entry") and time is line.times[0]:
+            voice.clock = None
+            voice.days = {}
+        if leads_story:
+            voice.told, voice.told_in = moment, line.paragraph
+            if moment.length <= DAY:
+                voice.days.setdefault((moment.axis, moment.day.start), moment.day)
+
+    def _take_role(self, role: str, time: Expression, moment: Moment, line: Line) -> None:
+        voice = self._voices[-1]
+        says_today = time.shift == 0 and time.unit == "day" and time.day and not time.narrated
+        is_own_date = role == "dateline" or (says_today and voice.now is None)
+        if role == "message" and line.depth == 0 and line.paragraph <= 1 and voice.told_in <= 1:
+            is_own_date = voice.now is None and len(self._voices) == 1 and len(voice.days) == 1
+        if is_own_date and not (self._now_is_given and len(self._voices) == 1):
+            voice.now = moment
+        if role == "message":
+            self._voices.append(_Voice(-1, moment))
+        elif role == "heading":
+            voice.heading = moment
+
+
+def _completed(time: Expression, other: Expression) -> Expression:
+    """One end of a range, with what only the other end spells out: "9:00 to 10:30 UTC on 3 May"."""
+    time = replace(time, until=None, zone=time.zone or other.zone)
+    if time.start > other.start:
+        return time
+    if not time.names_day:
+        afternoon = time.twelve_hour and (other.clock or 0) >= (time.clock or 0) + 12 * 3600
+        clock = (time.clock or 0) + 12 * 3600 * afternoon
+        return replace(other, start=time.start, clock=clock, zone=time.zone)
+    if time.month and other.month and other.year and not time.year:
+        return replace(time, year=other.year - (time.month > other.month))
+    return time
+
+
+def _bounded(moment: Moment, time: Expression) -> Moment:
+    if time.bound in ("since", "after"):
+        return replace(moment, open_end=True)
+    return replace(moment, open_start=True) if time.bound in ("until", "before") else moment
+
+
+def _fault(time: Expression, days: Moment, context: Context) -> str | None:
+    if not (time.day or time.numbers) or days.rival or days.length > DAY:
+        return None
+    if time.weekday is not None and time.year and days.start.weekday() != time.weekday:
+        return f"names a {_WEEKDAYS[days.start.weekday()]}"
+    if time.shift is not None and time.unit == "day" and not time.rough:
+        counted = shifted(time, context)
+        comparable = counted is not None and counted.frame == days.frame
+        if counted and comparable and not counted.start <= days.start < counted.end:
+            return (
+                f"does not add up: the count is {abs((counted.start - days.start).days)} day(s) out"
+            )
+    return None
