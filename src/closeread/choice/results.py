@@ -25,3 +25,8 @@ class Choice:
 
     def to_dict(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if key != "documents"}
+
+    def _repr_html_(self) -> str:
+        from closeread.report import notebook_frame  # it imports this module
+
+        return notebook_frame(self, title="Choice")
