@@ -102,7 +102,8 @@ def _sides(dating: Dating, moments: Sequence[Moment]) -> dict[int, tuple[Directi
 def _lasts(placement: Placement) -> bool:
     """Whether the event fills its time ("from 9:00 to 11:00") rather than falls within it."""
     going_on = placement.moment is not None and placement.moment.open_end
-    return going_on or placement.mention.expression.until is not None
+    time = placement.mention.expression
+    return (going_on and time.bound != "after") or time.until is not None
 
 
 def _overlapping(timeline: Timeline, events: dict[int, float]) -> dict[int, float]:

@@ -14,6 +14,7 @@ from closeread.timeline.resolve import Resolver
 _FILLER = re.compile(
     r"(?:\W|\b(?:the|on|at|in|of|about|around|approximately|year|month|from|between)\b)*+", re.I
 )
+_PART_OF_DAY = re.compile(r"from (?:the )?(morning|afternoon|evening|night)", re.IGNORECASE)
 _LONGEST_PHRASE = 120
 _FIELDS = ["year", "month", "day", "numbers", "last_day", "season", "portion", "weekday"]
 _FIELDS += ["stay_day", "sign", "shift", "clock", "part", "zone"]
@@ -25,7 +26,10 @@ def parse_time_phrase(phrase: str) -> Expression | None:
         return None
     # A question has no use for "May" or "2019" but as a time, so give it the words that say so.
     text = "from " + flattened(phrase).strip()
-    for wording in (text, text.title()):
+    if part := _PART_OF_DAY.fullmatch(text):
+        return Expression(start=0, end=len(text), part=part[1].lower())
+    # "april 2019" is a time however it is typed; "the march" is not.
+    for wording in (text,) if text.lower().startswith("from the ") else (text, text.title()):
         found = find_expressions(wording, 0, len(wording))
         if len(found) == 1:
             rest = wording[: found[0].start] + " " + wording[found[0].end :]
@@ -53,7 +57,10 @@ def asked_moments(asked: Expression, dating: Dating) -> tuple[Span | None, list[
     moments = []
     for base in _bases(asked, [same] if same else mentions, dating.now):
         # Against a day of the document's own, "Friday" is the nearest; against "now", the last.
-        tense = -1 if base is dating.now and asked.weekday is not None else 0
+        tense = 0
+        if base and asked.weekday is not None and not asked.day:
+            ahead = (asked.weekday - base.start.weekday()) % 7 <= 3
+            tense = 1 if ahead and base is not dating.now else -1
         if moment := Resolver(dating.conventions, base).read(asked, line, tense).moment:
             moments.append(moment)
     anchor = same or next((m for m in mentions if _among(m.moment, moments, dating)), None)

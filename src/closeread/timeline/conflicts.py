@@ -8,7 +8,9 @@ from closeread.text.words import stem
 from closeread.timeline.dating import Dating, Placement
 from closeread.timeline.results import Conflict, TimelineEvent
 
-_CONNECTIVE = re.compile(r"\b(?:(?P<after>after|following)|before|prior\s+to|ahead\s+of)\b", re.I)
+_CONNECTIVE = re.compile(
+    r"(?<!the )\b(?:(?P<after>after|following)|before|prior\s+to|ahead\s+of)\s+(?!that)", re.I
+)
 _OPENS_SEQUEL = re.compile(r"(?:then|after\s+(?:that|this)|afterwards|subsequently|later)\b", re.I)
 # A service may restart twice, but an outage begins once.
 _ONCE_ONLY = frozenset(map(stem, ["began", "started", "ended", "died", "born", "founded"]))
@@ -44,7 +46,7 @@ def _claimed_order(
     flat: str, first: TimelineEvent, second: TimelineEvent, time: Placement, other: Placement
 ) -> tuple[str, int]:
     """The words that order two neighbours, and 1 if they put `first` first or -1 if last."""
-    if second.id != first.id + 1:
+    if second.id != first.id + 1 or not (_exact(time) and _exact(other)):
         return "", 0
     if first.sentence != second.sentence:
         sequel = _OPENS_SEQUEL.match(second.sentence.text)
@@ -52,13 +54,18 @@ def _claimed_order(
         return (sequel.group(), 1) if sequel and adjacent else ("", 0)
     fronted = _CONNECTIVE.match(first.sentence.text)
     link = _CONNECTIVE.search(flat, first.end, second.start)
-    if time.mention.expression.bound != "at" or other.mention.expression.bound != "at":
-        return "", 0
     if link:
-        return link.group(), -1 if link["after"] else 1
+        return link.group().strip(), -1 if link["after"] else 1
     if fronted and first.start - first.sentence.start < 40:
-        return fronted.group(), 1 if fronted["after"] else -1
+        return fronted.group().strip(), 1 if fronted["after"] else -1
     return "", 0
+
+
+def _exact(placement: Placement) -> bool:
+    """Whether the time is spelt out. A reading of "in May" is more likely wrong than the text."""
+    time = placement.mention.expression
+    numbered = time.clock is not None or bool(time.day or time.year)
+    return numbered and time.bound == "at" and placement.direct
 
 
 def _stated_order(first: Placement, second: Placement, dating: Dating) -> int:

@@ -18,7 +18,10 @@ from closeread.timeline.moments import (
 
 # First month and length, in the northern hemisphere and with a month's grace.
 _SEASONS = {"spring": (3, 4), "summer": (6, 4), "autumn": (9, 4), "winter": (12, 4)}
+PAST_PERFECT = -2
+_WITHIN_A_DAY = ("second", "minute", "hour")
 _SAME_STORY = timedelta(days=45)
+_SAME_YEAR = timedelta(days=100)  # Further apart than this, two months may lie either way round.
 _UNKNOWN_TODAY = Moment("today", STAND_IN_DAY, STAND_IN_DAY + DAY)
 
 
@@ -27,10 +30,10 @@ class Context:
     conventions: Conventions
     now: Moment | None  # the time of writing
     told: Moment | None  # the time last told of
-    told_nearby: bool  # in this paragraph or log
+    told_nearby: bool  # in the last few sentences, or in their heading
     last_date: Moment | None  # the last time that named a month
     last_weekday: Moment | None  # the last weekday that had no date to go by
-    tense: int  # -1 past, 1 future, 0 unknown
+    tense: int  # PAST_PERFECT, -1 past, 1 future, 0 unknown
 
 
 def named_days(time: Expression, context: Context) -> Moment | None:
@@ -56,7 +59,13 @@ def shifted(time: Expression, context: Context) -> Moment | None:
     base = context.told if time.narrated else context.now or _UNKNOWN_TODAY
     if base is None or time.shift is None:
         return None
-    if time.narrated and not context.told_nearby:
+    # A past "next day" can't count from today, so its base must be a time left unstated.
+    from_today = (
+        context.tense < 0 and time.shift > 0 and base.day == (context.now or _UNKNOWN_TODAY).day
+    )
+    if time.narrated and (
+        not context.told_nearby or (from_today and time.unit not in _WITHIN_A_DAY)
+    ):
         base = replace(base, guess=f"told {time.start}")
     step = duration(1, "week" if time.unit == "weekend" else time.unit)
     if time.measured:
@@ -80,15 +89,16 @@ def _measured(time: Expression, base: Moment, step: timedelta) -> Moment:
     if step >= DAY and base.length < DAY:
         base = base.day
     distance = duration(time.shift, time.unit)
+    slack = step / 2 if step > DAY else timedelta(0)
     if time.rough:
-        slack = abs(distance) * 0.66
-    else:
-        slack = step / 2 if step > DAY else timedelta(0)
+        slack = abs(distance) * 2 / 3
     if step >= DAY:
         distance, slack = round(distance / DAY) * DAY, slack.days * DAY
     elif base.length >= DAY:  # "an hour ago" on a known day
         return base
-    return replace(base, start=base.start + distance - slack, end=base.end + distance + slack)
+    moment = replace(base, start=base.start + distance - slack, end=base.end + distance + slack)
+    # "Years ago" may be any number of them.
+    return replace(moment, open_start=time.rough and time.shift < 0 and step > 100 * DAY)
 
 
 def _knows(base: Moment, unit: str, conventions: Conventions) -> bool:
@@ -133,7 +143,7 @@ def _in_some_year(time: Expression, context: Context) -> Moment | None:
     if told and told.axis == "calendar" and DAY * 300 < told.length < DAY * 400 and not now:
         return _in_year(time, told.start.year, replace(told, guess=f"year {told.start.year}"))
     if now and not time.narrated:
-        moment = _nearest(time, now, context.tense if time.sign is None else time.sign)
+        moment = _nearest(time, now, time.sign or context.tense)
         if story is None or time.sign is not None or abs(moment.start - now.start) < _SAME_STORY:
             return moment
         continued = _nearest(time, story, 0)
@@ -148,7 +158,7 @@ def _in_some_year(time: Expression, context: Context) -> Moment | None:
         moment = _in_year(time, year, Moment("yearless", STAND_IN_DAY, STAND_IN_DAY))
     else:
         moment = _nearest(time, story, 1 if context.tense > 0 else 0)
-    far = story is not None and abs(moment.start - story.start) > 4 * _SAME_STORY
+    far = story is not None and context.tense <= 0 and abs(moment.start - story.start) > _SAME_YEAR
     return replace(moment, guess=f"year {time.start}") if far or time.sign else moment
 
 
@@ -210,5 +220,5 @@ def _weekday(time: Expression, weekday: int, context: Context) -> Moment | None:
         return weekday_from(replace(_UNKNOWN_TODAY, axis="week"), weekday, 1, strict=False)
     moment = weekday_from(last, weekday, time.sign or max(context.tense, 0), strict=bool(time.sign))
     # Friday and Monday are three days apart one way round and four the other.
-    sure = abs(moment.start - last.day.start) <= 2 * DAY or context.tense > 0
+    sure = abs(moment.start - last.day.start) <= 2 * DAY
     return moment if sure else replace(moment, guess=f"weekday {moment.start}")

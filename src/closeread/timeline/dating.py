@@ -10,17 +10,20 @@ from datetime import timedelta
 from closeread.datasets.examples import Status
 from closeread.text.spans import Span
 from closeread.timeline.conventions import Conventions, find_conventions
+from closeread.timeline.dates import PAST_PERFECT
 from closeread.timeline.expressions import Expression
 from closeread.timeline.layout import Line, flattened, read_layout
 from closeread.timeline.moments import DAY, Moment, document_date
 from closeread.timeline.resolve import Resolver
 from closeread.timeline.results import Conflict, StatedTime
 from closeread.timeline.ties import Tie, main_events, tie_times
+from closeread.timeline.wording import is_past_perfect
 
 _FUTURE = re.compile(
     r"\b(?:will|shall|won['’]t|(?:is|are|now)\s+(?:\w+\s+)?(?:due|set|scheduled|expected|planned"
     r"|booked|going)|(?:plans?|hopes?|intends?|expects?)\s+to)\b|['’]ll\b"
 )
+_MAY = re.compile(r"\b(?:may|might|could|would)\s+(?!have)")
 _MOST_WARNINGS = 5
 
 
@@ -34,7 +37,7 @@ class Mention:
 
     def stated(self) -> StatedTime:
         earliest, latest = self.moment.iso() if self.moment else (None, None)
-        ambiguous = self.moment is not None and bool(self.moment.rival)
+        ambiguous = bool(self.moment and (self.moment.rival or (self.moment.guess and earliest)))
         return StatedTime(
             self.span.text, self.span.start, self.span.end, earliest, latest, ambiguous
         )
@@ -57,6 +60,7 @@ class Dating:
     now: Moment | None = None  # the day of writing, given or found
     mentions: list[Mention] = field(default_factory=list)
     placements: dict[int, Placement] = field(default_factory=dict)  # by event
+    links: list[tuple[int, int]] = field(default_factory=list)  # earlier, later: "a day later"
     conflicts: list[Conflict] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -81,6 +85,8 @@ def date_events(
     )
     starts = [event.start for event in events]
     heading: Mention | None = None
+    is_diary = sum(line.role == "heading" for line in lines) > 1
+    latest: int | None = None  # the main event of the sentence before
     for line in lines:
         resolver.enter(line)
         own = range(bisect_left(starts, line.start), bisect_left(starts, line.end))
@@ -88,6 +94,8 @@ def date_events(
         for time, ties in zip(line.times, tie_times(flat, line, spans), strict=True):
             status = statuses[own[ties[0].event]] if ties else None
             tense = _tense(flat, line, time, status)
+            if tense < 0 and ties and is_past_perfect(flat, spans[ties[0].event]):
+                tense = PAST_PERFECT
             if time.measured and time.sign and tense <= 0:
                 continue  # "finished in two hours"
             reading = resolver.read(time, line, tense, leads_story=_leads(flat, time, tense))
@@ -98,17 +106,24 @@ def date_events(
                 heading = mention if line.role == "heading" else None
                 ties = [] if line.role == "dateline" else ties
             _place(dating, mention, ties, own, statuses, direct=not time.narrated)
+            if time.narrated and time.shift and ties and ties[0].sure:
+                base = _counted_from(flat, line, spans, own, ties[0], latest)
+                if base is not None and statuses[base] == status:
+                    link = (base, own[ties[0].event])
+                    dating.links.append(link if time.shift > 0 else link[::-1])
             if reading.fault:
                 reason = f'"{" ".join(span.text.split())}" {reading.fault}'
                 dating.conflicts.append(
                     Conflict(events=[own[t.event] for t in ties], reason=reason)
                 )
+        main = main_events(flat, line.start, spans)
+        latest = own[main[0].event] if main else None
         if heading and resolver.heading and not line.times:
             # What is reported at 14:40 may have happened long before; a day's entry is that day's.
-            sure = resolver.heading.length >= DAY
+            sure = resolver.heading.length >= DAY and is_diary
             ties = [
                 Tie(tie.event, sure)
-                for tie in main_events(flat, line.start, spans)
+                for tie in main
                 if statuses[own[tie.event]] in ("happened", "negated")
             ]
             _place(dating, heading, ties, own, statuses, direct=False)
@@ -119,9 +134,20 @@ def date_events(
 def _tense(flat: str, line: Line, time: Expression, status: Status | None) -> int:
     if status == "future" or _FUTURE.search(flat, max(line.start, time.start - 60), time.start):
         return 1 if status != "happened" or time.bound == "at" else 0
+    if status == "uncertain" and _MAY.search(flat, max(line.start, time.start - 60), time.start):
+        return 1
     if time.bound == "since" or status in ("happened", "negated"):
         return -1
     return 1 if status is not None and time.bound in ("until", "before") else 0
+
+
+def _counted_from(
+    flat: str, line: Line, spans: Sequence[Span], own: range, tie: Tie, latest: int | None
+) -> int | None:
+    """The event that "two days later" counts from: the main one before it, dated or not."""
+    if earlier := main_events(flat, line.start, spans[: tie.event]):
+        return own[earlier[0].event]
+    return latest
 
 
 def _leads(flat: str, time: Expression, tense: int) -> bool:

@@ -12,6 +12,7 @@ from closeread.timeline.results import Before, Overlap
 
 STATED_SCORE = 0.98
 INFERRED_SCORE = 0.9
+_COUNTED_SCORE = 0.85
 # Two days with hundreds of events each would need an edge for every pair of them.
 MOST_STATED_EDGES = 32
 _LIKELY_TIME_ODDS = 4.0
@@ -50,6 +51,8 @@ def stated_edges(dating: Dating) -> tuple[list[Before], bool]:
             last.sort(key=lambda dated: dated.event)
             complete &= len(last) <= MOST_STATED_EDGES
             edges += [_edge(a, b) for b in group for a in _nearest(last, b.event)]
+    for earlier, later in dating.links:
+        edges.append(Before(earlier=earlier, later=later, score=_COUNTED_SCORE, basis="inferred"))
     return edges, complete
 
 

@@ -110,7 +110,7 @@ def weekday_from(base: Moment, weekday: int, direction: int, *, strict: bool) ->
     """The nearest such day in `direction`, or either way for 0. `strict` skips the base's own."""
     ahead = (weekday - base.start.weekday()) % 7
     if ahead == 0:
-        return base.day.moved(7 * direction * strict * DAY)
+        return base.day.moved((7 if direction > 0 else -7) * (strict and direction != 0) * DAY)
     backwards = direction < 0 or (direction == 0 and ahead > 3)
     return base.day.moved((ahead - 7 * backwards) * DAY)
 

@@ -27,7 +27,7 @@ _LAST_DAY = r"(?:\s*(?:[-–]|to|and|until)\s*(?P<last_day>3[01]|[12]\d|0?[1-9])
 _YEAR = r"(?P<year>1[5-9]\d\d|20\d\d)(?![\d%]|[.,:]\d)"
 _AND_YEAR = rf"(?:,?\s+(?:of\s+)?{_YEAR}(?!\s*(?:hrs|hours|UTC|GMT)))?"
 _PORTION = r"(?:(?P<portion>early|mid|late|(?:start|beginning|middle|end)\s+of)[-\s]+)?"
-_SIGN = r"(?:(?P<sign>last|next|this(?:\s+coming)?|(?:the\s+)?(?:previous|following))\s+)?"
+_SIGN = r"(?:(?P<sign>last|next|this(?:\s+coming)?|the\s+(?:previous|following))\s+)?"
 _COUNT = rf"""(?P<count>\d{{1,4}}|(?:{"|".join(_TENS)})(?:[-\s](?:{"|".join(_NUMBERS[1:10])}))?
     |{"|".join(_NUMBERS[1:])}|half\s+an?|a\s+few|a\s+couple\s+of|several|an?)"""
 _UNIT = r"(?P<unit>second|minute|hour|day|week|fortnight|month|year|decade)"

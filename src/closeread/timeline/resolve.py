@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from closeread.timeline.conventions import Conventions
-from closeread.timeline.dates import Context, named_days, shifted
+from closeread.timeline.dates import PAST_PERFECT, Context, named_days, shifted
 from closeread.timeline.expressions import Expression
 from closeread.timeline.layout import Line
 from closeread.timeline.moments import DAY, STAND_IN_DAY, Moment
@@ -31,6 +31,7 @@ class _Voice:
     heading: Moment | None = None
     told: Moment | None = None
     told_in: int = -1  # paragraph
+    told_since: int = 0  # sentences
     clock: Moment | None = None  # the last time of day
     days: dict[object, Moment] = field(default_factory=dict)  # those told of so far
 
@@ -56,7 +57,12 @@ class Resolver:
 
     @property
     def heading(self) -> Moment | None:
-        return self._voices[-1].heading
+        """The time of the heading above, until the text under it turns to another day."""
+        heading, told = self._voices[-1].heading, self._voices[-1].told
+        within = (
+            heading and told and heading.day.start <= told.start < max(heading.end, heading.day.end)
+        )
+        return heading if within else None
 
     def enter(self, line: Line) -> None:
         voices = self._voices
@@ -68,6 +74,7 @@ class Resolver:
                 del voices[-2]
         while voices[-1].depth > line.depth:
             voices.pop()
+        voices[-1].told_since += 1
         if line.is_title and line.role == "prose" and line.paragraph != voices[-1].told_in:
             voices[-1].heading = None
 
@@ -81,6 +88,8 @@ class Resolver:
             reading = self._range(time, line, context)
         except (OverflowError, ValueError):
             return Reading(None, "is not on the calendar" if time.day or time.numbers else None)
+        if reading.moment and not 100 < reading.moment.start.year <= reading.moment.end.year < 9000:
+            reading = Reading(None)  # too near the calendar's ends to count from
         if reading.moment is None:
             if leads_story:
                 self._voices[-1].told = None
@@ -98,7 +107,8 @@ class Resolver:
             conventions=self._conventions,
             now=self._voices[0].now if is_header and self._voices[0].now else now,
             told=voice.told,
-            told_nearby=voice.told_in == line.paragraph or voice.told is voice.heading,
+            told_nearby=voice.told_since <= 1 + (voice.told_in == line.paragraph)
+            or voice.told is voice.heading,
             last_date=self._last_date,
             last_weekday=self._last_weekday,
             tense=-1 if is_header and line.role == "message" else tense,
@@ -129,7 +139,7 @@ class Resolver:
 
     def _point(self, time: Expression, line: Line, context: Context) -> Reading:
         if not time.names_day:
-            return Reading(self._bare_clock(time, line))
+            return Reading(self._bare_clock(time, line, context.tense == PAST_PERFECT))
         days = named_days(time, context)
         if days is None:
             return Reading(None)
@@ -149,7 +159,7 @@ class Resolver:
         moment = day.at(start, start + timedelta(seconds=time.precision))
         return replace(moment, offset=utc_offset(zone, start) if zone else None)
 
-    def _bare_clock(self, time: Expression, line: Line) -> Moment:
+    def _bare_clock(self, time: Expression, line: Line, flashback: bool) -> Moment:
         voice = self._voices[-1]
         day, previous = self._day_of_clock(line)
         moment = self._on_day(time, day)
@@ -161,9 +171,11 @@ class Resolver:
         backwards = time.start in self._conventions.newest_first
         if time.twelve_hour and step < -5 * _HOUR and previous.start.hour < 20:
             return moment.moved(12 * _HOUR)  # "at 11:40 ... at 1:15"
-        if step < -(12 if line.role != "prose" else 14) * _HOUR and not backwards:
+        # How far the clock must jump before a new day is likelier than a step against the story.
+        back = 9 if previous.length > _HOUR else 14 if line.role == "prose" else 12
+        if step < -back * _HOUR and not backwards:
             return moment.moved(DAY)
-        if step > (12 if backwards else 19) * _HOUR and previous is not voice.heading:
+        if step > (12 if backwards or flashback else 19) * _HOUR and previous is not voice.heading:
             return moment.moved(-DAY)
         return moment
 
@@ -174,7 +186,7 @@ class Resolver:
         if told and told.length <= DAY and line.role == "prose" and voice.told_in == line.paragraph:
             if clock and clock.day == told.day:
                 return clock.day, clock
-            return told.day, told if told.length < 12 * _HOUR and told.start.hour >= 17 else None
+            return told.day, told if told.length < 12 * _HOUR and told.start.hour >= 12 else None
         if clock:
             # Days told of since the last time of day leave it open which one this is on.
             sure = (
@@ -207,7 +219,7 @@ class Resolver:
             voice.clock = None
             voice.days = {}
         if leads_story:
-            voice.told, voice.told_in = moment, line.paragraph
+            voice.told, voice.told_in, voice.told_since = moment, line.paragraph, 0
             if moment.length <= DAY:
                 voice.days.setdefault((moment.axis, moment.day.start), moment.day)
 

@@ -23,6 +23,7 @@ _ATTRIBUTIVE = re.compile(r"\b(?:the|an?|his|her|its|their|our)\s+$", re.IGNOREC
 _INFINITIVE = re.compile(r"\bto\s+(?:be\s+)?$")
 _REPORTING = re.compile(r"(?:said|says|told|announced|confirmed|reported|stated|added)$")
 _ABOUT_A_TIME = re.compile(r"\b(?:for|to|than|with|like)\s+(?:the\s+)?$")
+_PREPOSITION = re.compile(r"\b(?:until|since|before|after|during)\s+(?:(?:the|about|around)\s+)?$")
 _NEARBY = 6  # events on each side of a time
 
 
@@ -52,13 +53,22 @@ def tie_times(flat: str, line: Line, events: Sequence[Span]) -> list[list[Tie]]:
     return ties
 
 
-def main_events(flat: str, start: int, events: Sequence[Span]) -> list[Tie]:
-    """The events of the main clause that starts at `start`. Those joined by "and" follow."""
+def main_events(
+    flat: str, start: int, events: Sequence[Span], *, flashbacks: bool = False
+) -> list[Tie]:
+    """The events of the main clause that starts at `start`. Those joined by "and" follow.
+
+    An event in the past perfect lies before the story's time, and counts only with `flashbacks`.
+    """
     ties: list[Tie] = []
     position = start
     for index, event in enumerate(events):
         gap = _RELATIVE.sub(" ", flat[position : event.start])
-        if event.start < start or _inside_aside(gap) or is_past_perfect(flat, event):
+        if (
+            event.start < start
+            or _inside_aside(gap)
+            or (is_past_perfect(flat, event) and not flashbacks)
+        ):
             continue
         if _SUBORDINATE.search(gap) or len(gap) > REACH:
             break
@@ -87,7 +97,7 @@ def _ties(
     left: list[int],
     right: list[int],
 ) -> list[Tie]:
-    before = flat[max(line.start, time.start - 16) : time.start]
+    before = flat[max(line.start, time.start - 24) : time.start]
     possessive = re.match(r"['’]s\b", flat[time.end : time.end + 3]) is not None
     if possessive or (_ATTRIBUTIVE.search(before) and not time.decade and not time.part):
         # "Monday's attack", "the 2008 election"
@@ -96,7 +106,15 @@ def _ties(
             return [Tie(right[0], not events[right[0]].text.endswith("ed"))]
         if possessive or not time.season:
             return []
-    clause = [index for index in left if not BREAK.search(flat, events[index].end, time.start)]
+    if (
+        right
+        and before.endswith(" of ")
+        and len(flat[time.end : events[right[0]].start].split()) < 2
+    ):
+        return [Tie(right[0], False)]  # "convicted of 1994 village massacre"
+    # In "ran until Monday" no new clause starts at "until".
+    edge = time.start - len(match.group()) if (match := _PREPOSITION.search(before)) else time.start
+    clause = [index for index in left if not BREAK.search(flat, events[index].end, edge)]
     if clause:
         ties = _from_the_left(flat, time, events, clause)
         if _ABOUT_A_TIME.search(before) and not is_noun(flat, events[ties[0].event]):
@@ -110,7 +128,9 @@ def _ties(
     ):
         # "restarted the gateway and the proxy at 10:00", "the restart (10:00)"
         return [Tie(left[-1], not _SUBORDINATE.search(gap))]
-    following = main_events(flat, time.end, [events[index] for index in right])
+    # "At 10:00 it had stopped" looks back from its time; "two days earlier it had stopped" not.
+    flashbacks = time.names_day or time.bound == "until"
+    following = main_events(flat, time.end, [events[i] for i in right], flashbacks=flashbacks)
     # In "the crash, on Monday, killed two" or "the man who left on Monday said" it looks back.
     fronted = not left or re.search(r"(?:;|\b(?:and|but|then|that))[\s,]+(?:\w+\s+){0,2}$", gap)
     lead = flat[max(line.start, time.start - REACH) : time.start]

@@ -40,13 +40,18 @@ _NEGATED = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _NOT_A_DENIAL = re.compile(
-    r"\b(?:not\s+(?:only|merely|surprisingly|unexpectedly))\s", re.IGNORECASE
+    r"\bnot\s+(?:only|merely|surprisingly|unexpectedly)\s"
+    r"|\b(?:should|would|could)(?:\s+not|\s+never|n['’]t)\s+have\s"  # It did happen.
+    r"|(?:^|\b(?:and|that|but)\s+|,\s*)had\s+(?:(?!not|never)\w+\s+){1,3}not\s",
+    re.IGNORECASE,
 )
 _ONLY_LATE = re.compile(r"[^,;.]{0,60}?\b(?:until|till)\b")
 _PAST_PERFECT = re.compile(
     r"(?:\b(?:had|having)|['’]d)\s+(?:(?:not|been|\w+ly|already|first|also|just|never)\s+){0,3}$"
 )
 _NOUN = re.compile(rf"(?:\b(?:{'|'.join(_DETERMINERS.split())}|of)|['’]s)\s+$", re.IGNORECASE)
+_DENIAL = re.compile(r"no|not|never|nobody|none|neither|without|\w+n['’]t", re.IGNORECASE)
+_LIST_MARK = re.compile(r"^(?:[-*+•#_ ]|\d{1,3}\.\s)+")
 _WORDS_BEFORE, _WORDS_AFTER = 6, 4
 
 
@@ -54,7 +59,7 @@ def is_negated(flat: str, event: Span, sentence: Span) -> bool:
     """ "Did not reach" is; "did not reach the village until Saturday" is not."""
     before = flat[max(sentence.start, event.start - 60) : event.start]
     cue = _NEGATED.search(before)
-    if cue is None or _NOT_A_DENIAL.search(before, cue.start()):
+    if cue is None or _NOT_A_DENIAL.search(before[-36:]):
         return False
     return not _ONLY_LATE.match(flat, event.end, sentence.end)
 
@@ -87,18 +92,21 @@ def phrase(flat: str, event: Span, sentence: Span, times: Sequence[tuple[int, in
         left[-1][:-1] + " ".join(event.text.split()) + right[0][1:],
         *_trimmed_right(right[1:]),
     ]
-    return " ".join(words).lstrip("-*+•#_ ").rstrip(".!?…*_ ") or event.text
+    return _LIST_MARK.sub("", " ".join(words)).rstrip(".!?…*_ ") or event.text
 
 
 def _trimmed_left(words: list[str]) -> list[str]:
     if len(words) <= _WORDS_BEFORE:
         return words
-    words = words[-_WORDS_BEFORE:]
-    # A cut phrase reads best from the start of a noun phrase.
-    for index, word in enumerate(words):
-        if word.lower() in ("no", "not", "never", "without", "nobody", *_DETERMINERS.split()):
-            return words[index:]
-    return words[1:] if words[0] in _FUNCTION_WORDS else words
+    # A cut phrase reads best from the start of a noun phrase, and must not lose its negation.
+    tail = range(len(words) - _WORDS_BEFORE, len(words))
+    cut = next((index for index in tail if words[index].lower() in _DETERMINERS.split()), None)
+    if cut is None:
+        cut = tail[0] + (words[tail[0]] in _FUNCTION_WORDS)
+    denial = next((i for i in reversed(range(cut)) if _DENIAL.fullmatch(words[i])), None)
+    if denial is None:
+        return words[cut:]
+    return words[denial:] if cut - denial <= 2 else [words[denial], "…", *words[cut:]]
 
 
 def _trimmed_right(words: list[str]) -> list[str]:

@@ -25,7 +25,7 @@ NAMED_ZONE = rf"""(?-i:(?:UTC|GMT)\s?[-+−](?:1[0-4]|0?\d)(?::?[0-5]\d)?|{"|".j
 NUMERIC_ZONE = r"[-+](?:0\d|1[0-4]):?(?:00|30|45)\b"
 _DECLARED = re.compile(
     rf"""(?:\btime(?:s|stamps|line|\s?zone)?\b[a-z :]{{0,24}}\(?|^\#[^\n(]{{0,60}}\()
-        (?P<zone>{NAMED_ZONE})""",
+        \b(?P<zone>{NAMED_ZONE})""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
 

@@ -1,0 +1,64 @@
+"""Timelines from text whose events are marked, as in "it [fell]" or "it will [fall|future]"."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from closeread.datasets.examples import STATUSES
+from closeread.temporal.analysis import Analysis
+from closeread.text.sentences import find_sentences
+from closeread.text.spans import Span
+from closeread.timeline.build import build_timeline
+from closeread.timeline.graph import reachable
+
+_MARK = re.compile(r"\[([A-Za-z]+)(?:\|(\w+))?\]")
+
+
+def analysis_of(marked, verdicts=()):
+    """`verdicts` are the model's: (word, "before" or "during", word, probability)."""
+    text, position, events, statuses = "", 0, [], []
+    for mark in _MARK.finditer(marked):
+        text += marked[position : mark.start()]
+        events.append(Span(mark[1], len(text), len(text) + len(mark[1])))
+        statuses.append(STATUSES.index(mark[2] or "happened"))
+        text, position = text + mark[1], mark.end()
+    text += marked[position:]
+    words = [event.text for event in events]
+    pairs, order = [], []
+    for first, relation, second, probability in verdicts:
+        i, j = words.index(first), words.index(second)
+        row = [(1 - probability) / 2] * 3
+        row[2 if relation == "during" else int(i > j)] = probability
+        pairs.append(sorted((i, j)))
+        order.append(row)
+    return Analysis(
+        text=text,
+        sentences=find_sentences(text),
+        events=events,
+        scores=np.ones(len(events), np.float32),
+        statuses=np.eye(len(STATUSES), dtype=np.float32)[statuses],
+        pairs=np.array(pairs, np.int64).reshape(-1, 2),
+        order=np.array(order, np.float32).reshape(-1, 3),
+    )
+
+
+def timeline_of(marked, verdicts=(), **options):
+    return build_timeline(analysis_of(marked, verdicts), **options)
+
+
+def event(timeline, word):
+    return next(event for event in timeline.events if event.text == word)
+
+
+def precedes(timeline, first, second):
+    later = reachable(timeline.before, {event(timeline, first).id: 1.0}, forward=True)
+    return event(timeline, second).id in later
+
+
+def in_order(timeline, words):
+    return all(precedes(timeline, *pair) for pair in pairwise(words.split()))
+
+
+def unordered(timeline, first, second):
+    return not precedes(timeline, first, second) and not precedes(timeline, second, first)
