@@ -9,10 +9,9 @@ import time
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from closeread.datasets.loading import open_dataset
-
 from closeread.batch.job import Job, run_batch
 from closeread.choice.results import Choice, Evidence
+from closeread.datasets.loading import open_dataset
 from closeread.errors import CloseReadError, InputError, ModelError
 from closeread.temporal.results import Answer, Event
 from closeread.text.spans import Span
@@ -79,6 +78,9 @@ def load(job, kind):
     if log := os.environ.get("LOAD_LOG"):
         with Path(log).open("a") as file:
             file.write(f"{os.getpid()}\n")
+        # After the driver, the first Ray worker waits for the second, or it would do all the work.
+        while len(Path(log).read_text().split()) == 2:
+            time.sleep(0.1)
     return Reader(f"{kind} {job.model}")
 
 

@@ -30,7 +30,7 @@ def test_two_ray_workers_finish_a_killed_job_with_the_plain_runs_bytes(tmp_path)
     variables = {"RAY_OVERRIDE_RESOURCES": '{"CPU": 2}', "HOME": str(tmp_path)}
     with fakes.start(data, out, program=ON_RAY, LOAD_LOG=str(loads), **variables) as process:
         try:
-            printed, errors = process.communicate(timeout=300)
+            printed, errors = process.communicate(timeout=480)
         finally:
             process.kill()
     assert printed == "400 14\n", errors

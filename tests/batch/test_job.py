@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 from batch import fakes
-from closeread.datasets.loading import open_dataset
 
 from closeread.batch import output
 from closeread.batch.job import Summary, predict_rows, run_batch
 from closeread.datasets.examples import DocumentItem
+from closeread.datasets.loading import open_dataset
 from closeread.errors import InputError, ModelError
 
 posix = pytest.mark.skipif(os.name != "posix", reason="uses signals and resource limits")

@@ -1,4 +1,5 @@
 import pickle
+import warnings
 
 import pytest
 from batch import fakes
@@ -11,7 +12,7 @@ from closeread.datasets.examples import (
     TemporalPassage,
     TemporalQuestion,
 )
-from closeread.errors import InputError, ModelError
+from closeread.errors import CloseReadWarning, InputError, ModelError
 
 
 def passage(name, text, *questions):
@@ -55,6 +56,17 @@ def test_failures_keep_their_place_and_spare_the_rest():
 def test_a_model_error_stops_the_job(questions):
     with pytest.raises(ModelError):
         rows("documents", [DocumentItem(id="d", text="UNLOAD")], fakes.job(questions=questions))
+
+
+def test_a_doubt_from_opening_a_file_goes_into_its_own_rows():
+    def documents():
+        yield DocumentItem(id="a", text="It rained.")
+        warnings.warn("page 2 is a scan", CloseReadWarning, stacklevel=1)
+        yield DocumentItem(id="b", text="It rained. DOUBT")
+        yield DocumentItem(id="c", text="It rained.")
+
+    got = rows("documents", documents(), fakes.job(questions=("A?",)))
+    assert [row["warnings"] for row in got] == [[], ["page 2 is a scan", "not English"], []]
 
 
 def test_choice_rows():

@@ -96,7 +96,7 @@ def _room(threads: int, gpus: int) -> int:
     """How many workers fit. Ray would wait for ever for one that fits on no machine."""
     import ray
 
-    machines = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
+    machines = [node["Resources"] for node in ray.nodes() if node["Alive"]]
     room = 0
     for machine in machines:
         fitting = int(machine.get("CPU", 0) // threads)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,21 +11,17 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from closeread.batch.doubts import Examples, Predict, Results, predict_with_doubts, with_doubts
 from closeread.batch.formats import Format, encode, format_for
 from closeread.batch.identity import extend_trail, identity_of
 from closeread.batch.output import OutputFile, writing_to
 from closeread.batch.rows import Row, rows_of
 from closeread.batch.settings import Job
 from closeread.batch.state import Tally
-from closeread.datasets.examples import BadRow, Example
 from closeread.datasets.loading import Dataset
 from closeread.errors import InputError, require_extra
 
 __all__ = ["Job", "Summary", "predict_rows", "run_batch"]
-
-_Examples = Iterator[Example | BadRow]
-_Results = Generator[tuple[Example | BadRow, list[Row]], None, None]
-_Predict = Callable[[_Examples], _Results]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,8 +37,9 @@ class Summary:
 def predict_rows(dataset: Dataset, job: Job) -> Iterator[Row]:
     """The output rows, in input order. A row that failed has its keys and "error"."""
     job.task(dataset.kind)
-    for example in dataset:
-        yield from rows_of(example, job, dataset.kind)
+    predict = partial(_predict_here, job=job, kind=dataset.kind)
+    for _, rows in predict_with_doubts(predict, iter(dataset)):
+        yield from rows
 
 
 def run_batch(
@@ -93,14 +90,10 @@ def _refuse_input_as_output(dataset: Dataset, out: Path, source: Path | None) ->
         )
 
 
-def _prepare(kind: str, job: Job, ray_address: str | None) -> tuple[str, _Predict]:
+def _prepare(kind: str, job: Job, ray_address: str | None) -> tuple[str, Predict]:
     """Load the model before anything is written. Returns its fingerprint and a way to run it."""
     if ray_address is None:
-
-        def predict(examples: _Examples) -> _Results:
-            return ((example, rows_of(example, job, kind)) for example in examples)
-
-        return job.reader(kind).fingerprint, predict
+        return job.reader(kind).fingerprint, partial(_predict_here, job=job, kind=kind)
 
     from closeread.batch.distributed import predict_on_ray
 
@@ -111,19 +104,26 @@ def _prepare(kind: str, job: Job, ray_address: str | None) -> tuple[str, _Predic
     )
 
 
-def _run_to_file(dataset: Dataset, predict: _Predict, layout: Format, output: OutputFile) -> Tally:
+def _predict_here(examples: Examples, *, job: Job, kind: str) -> Results:
+    return ((example, rows_of(example, job, kind)) for example in examples)
+
+
+def _run_to_file(dataset: Dataset, predict: Predict, layout: Format, output: OutputFile) -> Tally:
     tally = output.progress.tally
     if output.progress.finished:
         return tally
     examples, trail = iter(dataset), ""
-    for example in islice(examples, tally.examples):
+    for example, _ in islice(with_doubts(examples), tally.examples):
         trail = extend_trail(trail, example)
     if trail != tally.trail:
         raise InputError(
             f"{output.path} holds a different job: the same input is now read as other rows. "
             "Use the same --label-base and closeread version, or choose another --out"
         )
-    with _progress_bar(tally.rows) as bar, closing(predict(examples)) as results:
+    with (
+        _progress_bar(tally.rows) as bar,
+        closing(predict_with_doubts(predict, examples)) as results,
+    ):
         for example, rows in results:
             tally = tally.plus(example, rows)
             output.add("".join(map(layout.lines, rows)), tally)
@@ -132,14 +132,15 @@ def _run_to_file(dataset: Dataset, predict: _Predict, layout: Format, output: Ou
     return tally
 
 
-def _run_to_stream(dataset: Dataset, predict: _Predict, layout: Format, out: Path | None) -> Tally:
+def _run_to_stream(dataset: Dataset, predict: Predict, layout: Format, out: Path | None) -> Tally:
     tally = Tally()
     # A reader that has seen enough, like `head`, is no failure.
     with suppress(BrokenPipeError), ExitStack() as stack:
         write = _stream_writer(out, stack)
         write(layout.header)
         bar = stack.enter_context(_progress_bar(0, hidden=out is None and sys.stdout.isatty()))
-        for example, rows in stack.enter_context(closing(predict(iter(dataset)))):
+        results = stack.enter_context(closing(predict_with_doubts(predict, iter(dataset))))
+        for example, rows in results:
             write("".join(map(layout.lines, rows)))
             tally = tally.plus(example, rows)
             bar.update(len(rows))
