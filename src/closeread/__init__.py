@@ -1,1 +1,31 @@
 """Reading comprehension that runs offline and points at the exact words."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from closeread.errors import CloseReadError, InputError, MissingExtraError, ModelError
+
+if TYPE_CHECKING:
+    from closeread.choice.reader import ChoiceReader
+    from closeread.temporal.reader import TemporalReader
+
+__all__ = [
+    "ChoiceReader",
+    "CloseReadError",
+    "InputError",
+    "MissingExtraError",
+    "ModelError",
+    "TemporalReader",
+]
+
+_READERS = {
+    "ChoiceReader": "closeread.choice.reader",
+    "TemporalReader": "closeread.temporal.reader",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """The readers load NumPy and more, which `closeread --help` should not wait for."""
+    if name in _READERS:
+        return getattr(import_module(_READERS[name]), name)
+    raise AttributeError(f"module 'closeread' has no attribute {name!r}")

@@ -1,11 +1,15 @@
 """Names for the NumPy array types that cross module borders."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Bools = NDArray[np.bool_]
+Arrays = Mapping[str, NDArray[Any]]
 
 
 def index_ranges(ranges: Ints, width: int | None = None) -> Ints:
@@ -14,3 +18,15 @@ def index_ranges(ranges: Ints, width: int | None = None) -> Ints:
         width = int((ranges[:, 1] - ranges[:, 0]).max(initial=1))
     indices = ranges[:, :1] + np.arange(width)
     return np.where(indices < ranges[:, 1:], indices, -1).astype(np.int64)
+
+
+def softmax(logits: NDArray[Any]) -> NDArray[Any]:
+    """Over the last axis."""
+    shifted = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    result: NDArray[Any] = shifted / shifted.sum(axis=-1, keepdims=True)
+    return result
+
+
+def sigmoid(logits: NDArray[Any]) -> NDArray[Any]:
+    result: NDArray[Any] = np.exp(-np.logaddexp(0, -logits))
+    return result

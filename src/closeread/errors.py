@@ -19,10 +19,6 @@ class MissingExtraError(CloseReadError, ImportError):
     """A feature whose optional dependencies are not installed."""
 
 
-class CloseReadWarning(UserWarning):
-    """A result was produced, but there is a reason to doubt it."""
-
-
 def require_extra(extra: str, purpose: str, *modules: str) -> None:
     """Raise, with the install command, unless all of `modules` can be imported."""
     if any(find_spec(module) is None for module in modules):

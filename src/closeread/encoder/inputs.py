@@ -18,6 +18,13 @@ class Packed:
     trunk: int
     branches: Ints  # [branches, width]: indices into `ids`, padded with -1
 
+    def encoder_inputs(self) -> dict[str, Ints]:
+        inputs = {"ids": self.ids, "positions": self.positions, "types": self.types}
+        if len(self.branches):
+            places = np.flatnonzero(self.branches >= 0).astype(np.int64)
+            inputs |= {"branches": self.branches, "branch_places": places}
+        return inputs
+
 
 def pack(
     trunk: Sequence[int],

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from closeread.arrays import Arrays
 from closeread.encoder.attention import Layout, attend
 from closeread.encoder.config import EncoderConfig
 from closeread.encoder.inputs import Packed
@@ -25,27 +25,25 @@ class Batch:
 
     @classmethod
     def of(cls, sequences: Sequence[Packed], device: torch.device) -> "Batch":
-        def joined(name: str) -> Tensor:
-            parts = [getattr(sequence, name) for sequence in sequences]
-            return torch.from_numpy(np.concatenate(parts)).to(device)
-
+        inputs = [as_tensors(sequence.encoder_inputs(), device) for sequence in sequences]
         return cls(
-            ids=joined("ids"),
-            positions=joined("positions"),
-            types=joined("types"),
-            layouts=[_layout(sequence, device) for sequence in sequences],
+            ids=torch.cat([one["ids"] for one in inputs]),
+            positions=torch.cat([one["positions"] for one in inputs]),
+            types=torch.cat([one["types"] for one in inputs]),
+            layouts=[
+                Layout(
+                    length=len(sequence.ids),
+                    trunk=sequence.trunk,
+                    branches=one.get("branches"),
+                    branch_places=one.get("branch_places"),
+                )
+                for sequence, one in zip(sequences, inputs, strict=True)
+            ],
         )
 
 
-def _layout(sequence: Packed, device: torch.device) -> Layout:
-    if not len(sequence.branches):
-        return Layout(length=len(sequence.ids), trunk=sequence.trunk)
-    return Layout(
-        length=len(sequence.ids),
-        trunk=sequence.trunk,
-        branches=torch.from_numpy(sequence.branches).to(device),
-        branch_places=torch.from_numpy(np.flatnonzero(sequence.branches >= 0)).to(device),
-    )
+def as_tensors(arrays: Arrays, device: torch.device) -> dict[str, Tensor]:
+    return {name: torch.from_numpy(values).to(device) for name, values in arrays.items()}
 
 
 class AdaptedLinear(nn.Module):

@@ -1,6 +1,5 @@
 """Strict loading and saving of a network's weights."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,12 +7,11 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
+from closeread.arrays import Arrays
 from closeread.encoder.network import Encoder
 from closeread.encoder.pretrained import Pretrained
 from closeread.encoder.settings import EncoderSettings
 from closeread.errors import InputError, ModelError
-
-Weights = Mapping[str, NDArray[Any]]
 
 
 def load_pretrained(module: nn.Module, pretrained: Pretrained) -> None:
@@ -21,7 +19,7 @@ def load_pretrained(module: nn.Module, pretrained: Pretrained) -> None:
         assign(parameter, pretrained[name], f"{pretrained.path}: '{name}'")
 
 
-def load_trained(network: nn.Module, weights: Weights, source: str) -> None:
+def load_trained(network: nn.Module, weights: Arrays, source: str) -> None:
     """Fill every trainable parameter. A missing, surplus or misshapen weight raises by name."""
     trainable = trainable_parameters(network)
     for name in sorted(trainable.keys() ^ weights.keys()):

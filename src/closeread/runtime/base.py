@@ -12,6 +12,7 @@ from closeread.encoder.config import EncoderConfig
 from closeread.encoder.pretrained import Pretrained
 from closeread.errors import ModelError
 from closeread.runtime import hub
+from closeread.storage import file_digest
 from closeread.text.tokens import Vocabulary
 
 _TOKENIZER_FILES = ("tokenizer.json", "vocab.txt", "vocab.json")
@@ -23,6 +24,7 @@ class Base:
     name: str
     revision: str | None = None
     folder: Path | None = None
+    digest: str | None = None  # of the weights that a model was trained on
 
     @classmethod
     def find(cls, name: str, revision: str | None = None) -> "Base":
@@ -30,6 +32,11 @@ class Base:
         if folder := hub.local_folder(name):
             return cls(str(folder.resolve()), folder=folder)
         return cls(name, revision or cls(name).file("config.json").parent.name)
+
+    @cached_property
+    def identity(self) -> str:
+        """The same for the same weights."""
+        return self.revision or file_digest(self.weights_file())
 
     def optional_file(self, *filenames: str) -> Path | None:
         if self.folder is None:
@@ -64,7 +71,13 @@ class Base:
         return EncoderConfig.from_hub_config(self.hub_config, self.name)
 
     def pretrained(self) -> Pretrained:
-        return Pretrained(self.weights_file())
+        path = self.weights_file()
+        if self.digest and file_digest(path) != self.digest:
+            raise ModelError(
+                f"{path} is not the file that the model was trained on: it is damaged, "
+                "half copied or changed. Delete it and fetch it again"
+            )
+        return Pretrained(path)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

@@ -11,14 +11,14 @@ _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _log = logging.getLogger(__name__)
 
 
-def local_folder(name: str) -> Path | None:
+def local_folder(name: str, is_path: bool = False) -> Path | None:
     """The folder that `name` means, or None for a hub name. A mistyped path raises."""
     path = Path(name).expanduser()
     if name and path.is_dir():
         return path
     if path.is_file():
         raise ModelError(f"{name} is a file: give the model's folder")
-    if not _HUB_NAME.fullmatch(name) or Path(path.parts[0]).is_dir():
+    if is_path or not _HUB_NAME.fullmatch(name) or Path(path.parts[0]).is_dir():
         raise ModelError(f"there is no model folder {name} (a hub model is written owner/name)")
     return None
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from closeread.arrays import Floats, Ints, index_ranges
+from closeread.arrays import Arrays, Floats, Ints, index_ranges
 from closeread.encoder.inputs import Packed, pack
 from closeread.errors import InputError
 from closeread.temporal.questions import ParsedQuestion, parse_question, relation_words
@@ -53,6 +53,9 @@ class Reading:
 
     def head_inputs(self) -> dict[str, Ints | Floats]:
         return {name: value for name, value in vars(self).items() if name != "packed"}
+
+    def inputs(self) -> Arrays:
+        return {**self.packed.encoder_inputs(), **self.head_inputs()}
 
 
 class TemporalEncoding:

@@ -17,6 +17,7 @@ class Graded:
     passage: TemporalPassage
     question: TemporalQuestion
     predicted: Sequence[Span]
+    closest: Sequence[Span]  # of the accepted answers
     f1: float
 
 
@@ -41,16 +42,19 @@ def grade(passage: TemporalPassage, predictions: Sequence[Sequence[Span]]) -> li
             if span.start < end and start < span.end
         }
 
-    return [
-        Graded(
-            passage=passage,
-            question=question,
-            predicted=predicted,
-            f1=max(set_f1(touched(predicted), touched(answer)) for answer in question.answers),
-        )
-        for question, predicted in zip(passage.questions, predictions, strict=True)
-        if question.answers
-    ]
+    graded = []
+    for question, predicted in zip(passage.questions, predictions, strict=True):
+        if scores := [set_f1(touched(predicted), touched(answer)) for answer in question.answers]:
+            graded.append(
+                Graded(
+                    passage=passage,
+                    question=question,
+                    predicted=predicted,
+                    closest=question.answers[scores.index(max(scores))],
+                    f1=max(scores),
+                )
+            )
+    return graded
 
 
 def summarise(graded: Sequence[Graded]) -> dict[str, float | None]:

@@ -35,6 +35,17 @@ _MODALITIES: tuple[tuple[Modality, re.Pattern[str]], ...] = (
     ("uncertain", re.compile(r"\b(?:might|may|could|would|should|possibly|probably|likely)\b")),
     ("future", re.compile(r"\b(?:will|going to|future|planned|scheduled)\b")),
 )
+_OTHER_QUESTION = re.compile(
+    r"\W*(?:who|whom|whose|where|why|how|is|are|was|were|do|does|did|has|have|had)\b"
+    r"|\W*(?:when|(?:at )?what (?:time|date|day))\b(?!.*\b(?:what|which)\b)",
+    re.IGNORECASE,
+)
+_TEMPORAL_CUE = re.compile(
+    r"""\b(?:happ?en|occ?ur|event|beg[aiu]n|start|finish|end|continu|ongoing|going\ on|underway
+      |t(?:ake|akes|aken|aking|ook)\ place|caus|result|next|first|last|now|then|past|future|plan
+      |expect|still|already|afterward|beforehand|meanwhile|earlier|later)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _EVENTS = r"(?:what|which)(?: events?)?"
 _TENSES: tuple[tuple[Tense, re.Pattern[str]], ...] = (
     ("finished", re.compile(rf"{_EVENTS} (?:has|have) (?:already )?(?:finished|ended)")),
@@ -49,9 +60,18 @@ _TENSES: tuple[tuple[Tense, re.Pattern[str]], ...] = (
 class ParsedQuestion:
     text: str
     direction: Direction | None
+    connective: Span | None
     modality: Modality
     event_phrase: Span | None  # what follows the connective: "the outage"
     tense: Tense | None  # set for TORQUE's warm-up questions
+
+    @property
+    def is_temporal(self) -> bool:
+        """Whether events can answer it, which they can't for "Who fixed it after the outage?"."""
+        if _OTHER_QUESTION.match(self.text):
+            return False
+        cued = self.direction or self.modality != "actual" or _TEMPORAL_CUE.search(self.text)
+        return bool(cued)
 
     @property
     def kind(self) -> str:
@@ -77,6 +97,7 @@ def parse_question(question: str) -> ParsedQuestion:
     return ParsedQuestion(
         text=question,
         direction=direction,
+        connective=Span.of(question, *connective.span()) if connective else None,
         modality=next((name for name, cue in _MODALITIES if cue.search(frame.lower())), "actual"),
         event_phrase=phrase,
         tense=next((name for name, form in _TENSES if form.fullmatch(plain)), None),

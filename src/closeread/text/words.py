@@ -47,3 +47,13 @@ def stem(word: str) -> str:
     lower = unicodedata.normalize("NFC", word.replace("\u00ad", "")).lower()
     with _STEMMER_LOCK:
         return str(_STEMMER.stemWord(_BASE_FORMS.get(lower, lower)))
+
+
+_FUNCTION_WORDS = """a an the and or but if of to in on at by for with from as into about than that
+this these those it its he his she her they their we our you your i be have do will would can could
+may might not no so s t what which who whom why when where how there one"""
+_FUNCTION_STEMS = frozenset(map(stem, _FUNCTION_WORDS.split()))
+
+
+def content_stems(text: str) -> set[str]:
+    return {stem(word) for word in WORD.findall(text)} - _FUNCTION_STEMS

@@ -3,9 +3,17 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from torch import Tensor, nn
+
+_Example = TypeVar("_Example")
+_CALIBRATION_EXAMPLES = 12
+
+
+def spread_over(examples: Sequence[_Example]) -> Sequence[_Example]:
+    """A few examples from all parts of the data, to calibrate int8 on."""
+    return examples[:: max(len(examples) // _CALIBRATION_EXAMPLES, 1)]
 
 
 class Task(nn.Module, ABC):
@@ -28,3 +36,7 @@ class Task(nn.Module, ABC):
     @abstractmethod
     def model_settings(self) -> dict[str, Any]:
         """What the model folder must record to rebuild and use the network."""
+
+    @abstractmethod
+    def model_files(self) -> dict[str, bytes]:
+        """What the model folder needs besides the weights. The network can't train after this."""

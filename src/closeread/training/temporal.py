@@ -13,7 +13,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from closeread.datasets.examples import TemporalPassage, TemporalQuestion
+from closeread.encoder.network import as_tensors
 from closeread.errors import InputError
+from closeread.runtime.export import export
 from closeread.temporal import losses
 from closeread.temporal.contrast import Partners, Signature
 from closeread.temporal.decision import Decision
@@ -26,7 +28,7 @@ from closeread.temporal.network import TemporalNetwork
 from closeread.temporal.settings import LossWeights
 from closeread.text.words import find_words, stem
 from closeread.training.cache import CachedEncoder
-from closeread.training.task import Task
+from closeread.training.task import Task, spread_over
 
 _THRESHOLDS = (0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
 
@@ -101,6 +103,18 @@ class TemporalTask(Task):
     def model_settings(self) -> dict[str, Any]:
         return asdict(self.network.settings) | asdict(self.decision)
 
+    def model_files(self) -> dict[str, bytes]:
+        encoding = self.encoding
+        # Several words, pieces and questions, so that the export fixes no size.
+        window = encoding.windows(encoding.vocabulary.tokenize("It re-ran, so we all left."))[0]
+        asked = [encoding.question("What next?")] * (3 if encoding.shared else 1)
+        units = spread_over([unit for unit in self.units if unit.questions])
+        readings = [encoding.reading(window, asked), *map(self._reading, units)]
+        return export(self.network, [reading.inputs() for reading in readings])
+
+    def _reading(self, unit: _Unit) -> Reading:
+        return self.encoding.reading(unit.window, [encoded for _, encoded in unit.questions])
+
     def forward(self, indices: Sequence[int], rng: random.Random) -> dict[str, Tensor]:
         units = [self.units[index] for index in indices]
         contrasting = (
@@ -124,15 +138,12 @@ class TemporalTask(Task):
         return {k: loss * weights[f"{k}_weight"] / len(indices) for k, loss in totals.items()}
 
     def _read(self, units: Sequence[_Unit]) -> list[tuple[Reading, Labels, dict[str, Tensor]]]:
-        readings = [
-            self.encoding.reading(unit.window, [encoded for _, encoded in unit.questions])
-            for unit in units
-        ]
+        readings = [self._reading(unit) for unit in units]
         results = []
         encoded = self.encode([reading.packed for reading in readings])
         for unit, reading, hidden in zip(units, readings, encoded, strict=True):
             labels = make_labels(unit.passage, unit.window.words, unit.questions)
-            inputs = {name: self._tensor(value) for name, value in reading.head_inputs().items()}
+            inputs = as_tensors(reading.head_inputs(), hidden.device)
             if self.training:
                 inputs["gold_events"] = self._tensor(labels.events)
             outputs = {name: v.float() for name, v in self.network(hidden, **inputs).items()}

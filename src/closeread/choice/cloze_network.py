@@ -1,0 +1,49 @@
+"""The default choice network: a masked language model that scores each option at the blank."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from closeread.encoder.network import Encoder
+
+
+class WordHead(nn.Module):
+    """The base's own language-model head, whose output weights are its word embeddings."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__()
+        config = encoder.config
+        self.word_transform = nn.Linear(config.width, config.width)
+        self.word_norm = nn.LayerNorm(config.width, config.norm_epsilon)
+        self.word_bias = nn.Parameter(torch.empty(config.vocabulary_size))
+        self.requires_grad_(False)
+
+    def forward(self, rows: Tensor, embeddings: Tensor) -> Tensor:
+        rows = self.word_norm(functional.gelu(self.word_transform(rows)))
+        return functional.linear(rows, embeddings, self.word_bias).float().log_softmax(-1)
+
+
+class ClozeNetwork(nn.Module):
+    """Freshly built, it gives the base model's own scores and no opinion on support."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.words = WordHead(encoder)
+        self.adjust = nn.Linear(encoder.config.width, 2)  # support, and a bonus for length
+        nn.init.zeros_(self.adjust.weight)
+        nn.init.zeros_(self.adjust.bias)
+
+    def forward(
+        self, hidden: Tensor, *, blanks: Tensor, option_tokens: Tensor
+    ) -> dict[str, Tensor]:
+        """Each option's mean log probability, and a logit that the window bears on the question.
+
+        Probabilities are taken over the whole vocabulary, so that windows can be compared.
+        """
+        rows = hidden.index_select(0, blanks)
+        chances = self.words(rows, self.encoder.word_embeddings)
+        support, length_bonus = self.adjust(rows.mean(0, keepdim=True)).float().unbind(1)
+        length = torch.ones_like(chances[:, 0]).sum()
+        scores = chances.gather(1, option_tokens.T).mean(0) + length_bonus * length.log()
+        return {"scores": scores, "support": support}

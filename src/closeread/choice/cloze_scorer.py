@@ -1,0 +1,48 @@
+"""Filling one blank with a masked language model, from the promising windows of a document."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from closeread.arrays import Floats
+from closeread.choice.cloze import Cloze
+from closeread.choice.passages import Passage
+from closeread.choice.scoring import Request, Verdict
+from closeread.progress import shown
+from closeread.runtime.engine import Engine
+from closeread.text.tokens import Vocabulary
+
+
+@dataclass(frozen=True)
+class ClozeScorer:
+    engine: Engine
+    vocabulary: Vocabulary
+    window_tokens: int
+    max_tokens: int
+
+    def __call__(self, request: Request) -> Verdict:
+        context = " ".join(request.documents.values())
+        cloze = Cloze(self.vocabulary, request.question, request.options, context)
+        size = cloze.window_size(self.window_tokens, self.max_tokens)
+        relevance = request.relevance(self.vocabulary, size)
+        passages = request.promising(relevance)
+        read = [self._read(cloze, passage) for passage in shown(passages, "window")]
+        supports = np.array([support for _, support in read])
+        weighted = np.stack([scores for scores, _ in read]) - np.logaddexp(0, -supports)[:, None]
+        # A sum of probabilities: one window that is sure outweighs any number that are not.
+        logits = np.logaddexp.reduce(weighted, axis=0)
+        return Verdict(
+            logits=logits,
+            relevance=relevance,
+            deciding=[passages[weighted[:, logits.argmax()].argmax()]],
+            supported=bool(supports.max() >= 0),
+        )
+
+    def _read(self, cloze: Cloze, passage: Passage) -> tuple[Floats, float]:
+        scores = np.zeros(len(cloze.options), np.float32)
+        supports = []
+        for filling in cloze.fillings(passage.ids.tolist()):
+            outputs = self.engine(filling.inputs())
+            scores[filling.options] = outputs["scores"]
+            supports.append(outputs["support"].item())
+        return scores, sum(supports) / len(supports)

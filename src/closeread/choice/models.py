@@ -1,0 +1,60 @@
+"""The scorer for each kind of model that `--model` can name."""
+
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+from closeread.choice.cloze_scorer import ClozeScorer
+from closeread.choice.scoring import Scorer
+from closeread.choice.settings import ClozeSettings
+from closeread.errors import require_extra
+from closeread.runtime.base import Base
+from closeread.runtime.engine import Engine, Hardware, open_engine
+from closeread.runtime.folder import ModelFolder, find_base
+from closeread.text.tokens import Vocabulary
+
+INSTRUCTION_MODEL = "google/flan-t5-base"
+_INSTRUCTION_REVISION = "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"
+_OWN_ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
+
+
+def instruction_base(beside: ModelFolder | None) -> Base:
+    return find_base(INSTRUCTION_MODEL, _INSTRUCTION_REVISION, beside and beside.path, None)
+
+
+def open_scorer(model: ModelFolder | Base, hardware: Hardware) -> Scorer:
+    if isinstance(model, Base):
+        return _untrained(model, hardware)
+    if model.architecture == "cloze":
+        base, size = model.base, model.settings(ClozeSettings).window_tokens
+        return ClozeScorer(
+            open_engine(model, hardware), base.vocabulary, size, base.config.max_tokens
+        )
+    require_extra("torch", f"The model in {model.path}", "torch")
+    from closeread.choice.whole_scorer import WholeScorer
+    from closeread.runtime.networks import load_network
+    from closeread.runtime.torch_engine import Placed
+
+    return WholeScorer(Placed(load_network(model), hardware), word_counter())
+
+
+def _untrained(base: Base, hardware: Hardware) -> Scorer:
+    require_extra("torch", f"Reading with the untrained model {base.name}", "torch", "transformers")
+    engine: Engine
+    if base.hub_config.get("model_type") in _OWN_ARCHITECTURES:
+        from closeread.runtime.networks import cloze_network
+        from closeread.runtime.torch_engine import TorchEngine
+
+        engine, max_tokens = TorchEngine(cloze_network(base, {}), hardware), base.config.max_tokens
+    else:
+        from closeread.choice.hub_models import MaskedModelEngine
+
+        engine = MaskedModelEngine(base, hardware)
+        max_tokens = base.hub_config.get("max_position_embeddings", 512) - 2
+    return ClozeScorer(engine, base.vocabulary, ClozeSettings().window_tokens, max_tokens)
+
+
+def word_counter() -> Vocabulary:
+    """One token a word, to cut windows for a model whose own tokens don't matter to that."""
+    names = ("<unk>", "<s>", "</s>", "<mask>")
+    tokenizer = Tokenizer(models.WordLevel({name: i for i, name in enumerate(names)}, "<unk>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    return Vocabulary(tokenizer)

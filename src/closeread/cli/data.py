@@ -1,0 +1,83 @@
+"""The commands that work on a data set: predict, evaluate and train."""
+
+import logging
+from argparse import Namespace
+
+from closeread.batch.exports import read_predictions, recam_submission
+from closeread.batch.job import Job, run_batch
+from closeread.cli import printing
+from closeread.cli.outputs import check_output, write_output
+from closeread.datasets.dataset import Dataset
+from closeread.datasets.loading import open_dataset
+from closeread.errors import InputError, require_extra
+from closeread.evaluation import run as evaluation
+from closeread.training.recipe import parse_overrides, read_recipe
+
+SOME_ROWS_FAILED = 3
+_log = logging.getLogger(__name__)
+
+
+def _open(arguments: Namespace) -> Dataset:
+    dataset = open_dataset(arguments.data, format=arguments.format, label_base=arguments.label_base)
+    return evaluation.with_questions(dataset)
+
+
+def _job(arguments: Namespace) -> Job:
+    names = ("model", "precision", "device", "threads", "date", "day_first", "every_window")
+    return Job(
+        **{name: getattr(arguments, name) for name in names},
+        questions=tuple(getattr(arguments, "questions", ())),
+        options=tuple(getattr(arguments, "options", ())),
+    )
+
+
+def predict(arguments: Namespace) -> int:
+    dataset, out = _open(arguments), arguments.out
+    if arguments.submission:
+        if dataset.kind != "choice" or out is None or out.suffix != ".jsonl":
+            raise InputError("--submission needs choice data and an --out that ends in .jsonl")
+        check_output(arguments.submission, [*dataset.files, out])
+    summary = run_batch(
+        dataset, _job(arguments), out, ray_address=arguments.ray, source=arguments.data
+    )
+    if out or summary.failed or summary.warned:
+        counts = (summary.rows, summary.failed, summary.warned)
+        _log.info("%d rows: %d failed (see their 'error'), %d with warnings", *counts)
+    if summary.failed:
+        return SOME_ROWS_FAILED
+    if arguments.submission:
+        write_output(arguments.submission, recam_submission(read_predictions(out)))
+    return 0
+
+
+def evaluate(arguments: Namespace) -> None:
+    found = evaluation.evaluate(
+        _open(arguments), arguments.data, _job(arguments), arguments.predictions
+    )
+    if arguments.json:
+        printing.print_json(found.scores | ({"errors": found.errors} if arguments.errors else {}))
+    else:
+        printing.print_scores(found.scores)
+        printing.print_errors(found.errors if arguments.errors else [])
+
+
+def train(arguments: Namespace) -> None:
+    overrides = parse_overrides(arguments.set)
+    read_recipe(arguments.recipe)  # A mistyped name should not wait for torch to load.
+    require_extra("torch", "Training", "torch", "accelerate", "onnx", "onnxscript")
+    from closeread.training import run
+
+    trained = run.train(
+        arguments.recipe,
+        train=arguments.train,
+        dev=arguments.dev or (),
+        out=arguments.out,
+        overrides=overrides,
+        format=arguments.format,
+        label_base=arguments.label_base,
+    )
+    if trained:
+        printing.print_scores(trained.scores)
+        if not trained.finished:
+            _log.info("Stopped at the time limit; the same command goes on from here.")
+        _log.info("Use it with --model %s", arguments.out)

@@ -1,0 +1,58 @@
+"""The `closeread` command: run one subcommand, and turn what goes wrong into an exit status."""
+
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from closeread.cli.arguments import build_parser
+from closeread.errors import CloseReadError
+
+BAD_INPUT = 2
+_INTERRUPTED = 130
+_MODULES = {
+    "reading": ("ask", "timeline", "choose", "text", "demo"),
+    "data": ("predict", "evaluate", "train"),
+    "setup": ("serve", "download"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    log = logging.getLogger("closeread")
+    handler, level = logging.StreamHandler(), log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        return _run(argv)
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    try:
+        arguments = build_parser().parse_args(argv)
+        module = next(name for name, some in _MODULES.items() if arguments.command in some)
+        status = getattr(import_module(f"closeread.cli.{module}"), arguments.command)(arguments)
+        sys.stdout.flush()
+    except CloseReadError as error:
+        return _fail(str(error), BAD_INPUT)
+    except BrokenPipeError:
+        # Python would flush again on exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return _fail("interrupted", _INTERRUPTED)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{error.strerror or error}", 1)
+    return int(status or 0)
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"closeread: {message}", file=sys.stderr)
+    return status

@@ -1,0 +1,138 @@
+"""Results as a person reads them in a terminal."""
+
+import json
+import os
+import shutil
+import sys
+import textwrap
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from closeread.choice.results import Choice
+from closeread.temporal.results import Answer, Event
+from closeread.text.sentences import find_sentences
+from closeread.text.spans import Span
+from closeread.text.terminal import printable
+
+_CONTEXT = 300  # characters shown on each side of an event, in a sentence that never ends
+_BAR = 20
+_NOTHING = {
+    "none": "Nothing in the text fits.",
+    "anchor_not_found": "That event is not in the text.",
+    "not_temporal": "Events don't answer this question. Ask what happened before, after or during "
+    "something, or try 'closeread timeline' or 'closeread choose'.",
+}
+
+
+def has_colour() -> bool:
+    return (
+        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
+
+
+def width() -> int:
+    return min(shutil.get_terminal_size((100, 24)).columns, 120)
+
+
+def print_json(value: object) -> None:
+    unicode = (sys.stdout.encoding or "").lower().startswith("utf")
+    print(json.dumps(value, indent=2, ensure_ascii=not unicode))
+
+
+def print_warnings(warnings: Iterable[str]) -> None:
+    for warning in dict.fromkeys(warnings):
+        print(f"warning: {printable(warning)}", file=sys.stderr)
+
+
+def _styled(text: str, code: str) -> str:
+    return f"\x1b[{code}m{text}\x1b[0m" if has_colour() else text
+
+
+def _wrapped(text: str, indent: str = "  ") -> str:
+    return textwrap.fill(
+        text,
+        width(),
+        initial_indent=indent,
+        subsequent_indent=" " * len(indent),
+        break_on_hyphens=False,
+    )
+
+
+def print_answers(answers: Sequence[Answer]) -> None:
+    sentences = find_sentences(answers[0].document)
+    starts = [sentence.start for sentence in sentences]
+
+    def sentence_of(span: Span) -> Span:
+        return sentences[bisect_right(starts, span.start) - 1]
+
+    for number, answer in enumerate(answers):
+        print("\n" * bool(number) + _styled(printable(answer.question), "1"))
+        if taken := _taken_as(answer):
+            print(_styled(_wrapped(taken), "2"))
+        for sentence, events in groupby(answer.events, sentence_of):
+            print(_highlighted(answer.document, sentence, list(events)))
+        if answer.outcome != "answered":
+            print(_wrapped(_NOTHING[answer.outcome]))
+        for other in answer.other_anchors:
+            around = answer.document[max(other.start - 30, sentence_of(other).start) : other.end]
+            hint = f'If you meant "...{printable(around)}", add --anchor-at {other.start}'
+            print(_styled(_wrapped(hint), "2"))
+
+
+def _taken_as(answer: Answer) -> str:
+    parts = [f'relation: "{answer.relation}"'] if answer.relation else []
+    if answer.event_words:
+        parts.append(f'event: "{" ".join(word.text for word in answer.event_words)}"')
+    if answer.anchor:
+        parts.append(f'in the text: "{answer.anchor.text}" at {answer.anchor.start}')
+    return printable(" | ".join(parts))
+
+
+def _highlighted(document: str, sentence: Span, events: Sequence[Event]) -> str:
+    """Marks are put in as control characters, which `printable` keeps out of the document."""
+    position = max(sentence.start, events[0].start - _CONTEXT)
+    end = min(sentence.end, events[-1].end + _CONTEXT)
+    line = "..." * (position > sentence.start)
+    for event in events:
+        line += printable(document[position : event.start])
+        line += f"\x01{printable(event.text)}\x02{event.score:.2f}\x03"
+        position = event.end
+    line += printable(document[position:end]) + "..." * (end < sentence.end)
+    marks = ("\x1b[1;36m[", " \x1b[22m", "]\x1b[0m") if has_colour() else ("[", " ", "]")
+    return _wrapped(line, "  - ").translate(dict(enumerate(marks, start=1)))
+
+
+def print_choice(choice: Choice) -> None:
+    print(_styled(printable(choice.question), "1"))
+    for index, (option, score) in enumerate(zip(choice.options, choice.scores, strict=True)):
+        line = f"{score:.2f} {'#' * round(_BAR * score):{_BAR}} {printable(option)}"
+        print(_styled(f"> {line}", "1;36") if index == choice.index else f"  {line}")
+    evidence = choice.evidence
+    where = f"{evidence.source}, {evidence.start}-{evidence.end}"
+    print(_wrapped(printable(f'Evidence ({where}): "{evidence.text}"')))
+
+
+def print_scores(scores: Mapping[str, Any]) -> None:
+    """Plain figures first, then each table."""
+    for name, value in scores.items():
+        if not isinstance(value, dict | list):
+            print(f"{name:<12} {'n/a' if value is None else value}")
+    for name, value in scores.items():
+        if isinstance(value, dict):
+            value = [{name.removeprefix("by_"): key, **row} for key, row in value.items()]
+        if value and isinstance(value, list):
+            lines = [list(value[0]), *(row.values() for row in value)]
+            print(
+                "\n"
+                + "\n".join("".join(f"{cell!s:<11}" for cell in line).rstrip() for line in lines)
+            )
+
+
+def print_errors(errors: Sequence[Mapping[str, Any]]) -> None:
+    for error in errors:
+        print()
+        for name, value in error.items():
+            text = ", ".join(value) or "(nothing)" if isinstance(value, list) else str(value)
+            print(_wrapped(printable(text), f"{name:<11}"))

@@ -1,0 +1,111 @@
+"""The commands that read one document: ask, timeline, choose, text and demo."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from closeread.choice.reader import ChoiceReader
+from closeread.choice.results import Choice
+from closeread.cli import printing
+from closeread.cli.outputs import check_output, write_output
+from closeread.limits import check_options, check_question
+from closeread.samples import OUTAGE
+from closeread.temporal.reader import TemporalReader
+from closeread.temporal.results import Answer
+from closeread.text.documents import read_document
+from closeread.timeline.results import Timeline
+from closeread.timeline.tables import timeline_csv, timeline_text
+
+
+def hardware(arguments: Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in ("precision", "device", "threads")}
+
+
+def _report(result: Timeline | Sequence[Answer] | Choice, out: Path | None, title: str) -> None:
+    if out:
+        from closeread.report.render import render_report
+
+        write_output(out, render_report(result, title=Path(title).name))
+
+
+def _print_timeline(result: Timeline) -> None:
+    print(timeline_text(result, width=printing.width(), colour=printing.has_colour()))
+
+
+def ask(arguments: Namespace) -> None:
+    document = read_document(arguments.file)
+    for question in arguments.questions:
+        check_question(question)
+    check_output(arguments.html, [arguments.file])
+    answers = TemporalReader.load(arguments.model, **hardware(arguments)).ask_many(
+        document.text,
+        arguments.questions,
+        date=arguments.date,
+        day_first=arguments.day_first,
+        anchor_at=arguments.anchor_at,
+    )
+    printing.print_warnings(warning for answer in answers for warning in answer.warnings)
+    _report(answers, arguments.html, document.source)
+    if arguments.json:
+        printing.print_json([answer.to_dict() for answer in answers])
+    else:
+        printing.print_answers(answers)
+
+
+def timeline(arguments: Namespace) -> None:
+    document = read_document(arguments.file)
+    for out in (arguments.html, arguments.csv):
+        check_output(out, [arguments.file])
+    reader = TemporalReader.load(arguments.model, **hardware(arguments))
+    result = reader.timeline(document.text, arguments.date, day_first=arguments.day_first)
+    printing.print_warnings(result.warnings)
+    _report(result, arguments.html, document.source)
+    if arguments.csv:
+        # Without a byte-order mark, Excel misreads everything that is not ASCII.
+        write_output(arguments.csv, "\ufeff" + timeline_csv(result))
+    if arguments.json:
+        printing.print_json(result.to_dict())
+    else:
+        _print_timeline(result)
+
+
+def choose(arguments: Namespace) -> None:
+    documents = [read_document(file) for file in dict.fromkeys(arguments.files)]
+    check_question(arguments.question)
+    check_options(arguments.options)
+    check_output(arguments.html, arguments.files)
+    choice = ChoiceReader.load(arguments.model, **hardware(arguments)).choose(
+        {document.source: document.text for document in documents},
+        arguments.question,
+        arguments.options,
+        every_window=arguments.every_window,
+        windows=arguments.windows,
+    )
+    printing.print_warnings(choice.warnings)
+    _report(choice, arguments.html, choice.evidence.source)
+    if arguments.json:
+        printing.print_json(choice.to_dict())
+    else:
+        printing.print_choice(choice)
+
+
+def text(arguments: Namespace) -> None:
+    # As bytes, so that no line end is translated and every offset holds.
+    sys.stdout.buffer.write(read_document(arguments.file).text.encode())
+
+
+def demo(arguments: Namespace) -> None:
+    reader = TemporalReader.load(arguments.model, **hardware(arguments))
+    print(OUTAGE.text.strip(), "\n\n$ closeread ask outage.txt ...\n", sep="")
+    printing.print_answers(reader.ask_many(OUTAGE.text, OUTAGE.questions))
+    if reader.orders_events:
+        print("\n$ closeread timeline outage.txt\n")
+        _print_timeline(reader.timeline(OUTAGE.text))
+    # A folder from `download --to` holds both readers; any other --model is the temporal one.
+    both = arguments.model and (Path(arguments.model).expanduser() / "choice").is_dir()
+    chooser = ChoiceReader.load(arguments.model if both else None, **hardware(arguments))
+    print("\n$ closeread choose outage.txt ...\n")
+    documents = {"outage.txt": OUTAGE.text}
+    printing.print_choice(chooser.choose(documents, OUTAGE.blank_question, OUTAGE.options))

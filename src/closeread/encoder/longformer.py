@@ -1,0 +1,70 @@
+"""Longformer (Beltagy et al. 2020): a sliding window, and global attention for a few tokens."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from closeread.arrays import Floats
+from closeread.encoder.attention import Layout, full_attention
+from closeread.encoder.config import EncoderConfig
+from closeread.encoder.network import AdaptedLinear, EncoderLayer
+from closeread.encoder.pretrained import Pretrained
+
+
+class LongformerLayer(EncoderLayer):
+    """A sequence's trunk has local attention; the tokens after it are global."""
+
+    def __init__(self, config: EncoderConfig, dropout: float) -> None:
+        super().__init__(config, dropout)
+        self.reach = config.attention_window // 2
+        self.global_query_key_value = AdaptedLinear(config.width, 3 * config.width)
+
+    def attend(self, hidden: Tensor, layouts: Sequence[Layout]) -> Tensor:
+        lengths = [layout.length for layout in layouts]
+        local = self.query_key_value(hidden).split(lengths)
+        everywhere = self.global_query_key_value(hidden).split(lengths)
+        parts = []
+        for layout, near, far in zip(layouts, local, everywhere, strict=True):
+            parts += self._slide(self.split_heads(near), layout.trunk)
+            query, key, value = self.split_heads(far)
+            parts.append(full_attention(query[layout.trunk :], key, value))
+        return torch.cat(parts)
+
+    def _slide(self, projections: list[Tensor], trunk: int) -> list[Tensor]:
+        """Block by block, so that cost grows in line with length."""
+        query, key, value = (part.transpose(0, 1)[None] for part in projections)
+        places = torch.arange(key.shape[2], device=key.device)
+        blocks = []
+        for start in range(0, trunk, self.reach):
+            rows = places[start : min(start + self.reach, trunk)]
+            nearby = places[max(start - self.reach, 0) : min(start + 2 * self.reach, trunk)]
+            seen = torch.cat([nearby, places[trunk:]])
+            allowed = ((seen - rows[:, None]).abs() <= self.reach) | (seen >= trunk)
+            mixed = functional.scaled_dot_product_attention(
+                query[:, :, rows], key[:, :, seen], value[:, :, seen], allowed
+            )
+            blocks.append(mixed[0].transpose(0, 1))
+        return blocks
+
+
+def lengthened(config: EncoderConfig, max_tokens: int, attention_window: int) -> EncoderConfig:
+    return replace(config, max_tokens=max_tokens, attention_window=attention_window)
+
+
+class Lengthened(Pretrained):
+    """A short encoder's weights as a Longformer starts: positions repeated, projections copied."""
+
+    def __init__(self, short: Pretrained, config: EncoderConfig) -> None:
+        self.path, self.short, self.config = short.path, short, config
+
+    def __getitem__(self, name: str) -> Floats:
+        values = self.short[name.replace("global_", "")]
+        if name != "position_embeddings":
+            return values
+        offset = self.config.position_offset
+        repeated = np.resize(values[offset:], (self.config.max_tokens, self.config.width))
+        return np.concatenate([values[:offset], repeated])

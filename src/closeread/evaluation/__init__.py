@@ -1,0 +1,1 @@
+"""Predictions scored against a labelled data set."""

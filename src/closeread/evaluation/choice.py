@@ -1,0 +1,43 @@
+"""Choice predictions against their labels."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+
+from closeread.choice.metrics import summarise
+from closeread.datasets.examples import ChoiceItem
+from closeread.errors import InputError
+from closeread.evaluation.report import Evaluation, Row
+
+
+def evaluate_choice(items: Sequence[ChoiceItem], rows: Iterable[Row]) -> Evaluation:
+    # Items that share an id take its predictions in order.
+    given: dict[str, deque[Row]] = defaultdict(deque)
+    for row in rows:
+        given[str(row.get("id"))].append(row)
+    labels, scores, errors = [], [], []
+    for item in items:
+        found = given[item.id].popleft() if given[item.id] else None
+        if item.label is None:
+            continue
+        some = _scores(found, item)
+        labels.append(item.label)
+        scores.append(some)
+        if (index := some.index(max(some))) != item.label:
+            wrong = {"predicted": item.options[index], "gold": item.options[item.label]}
+            errors.append({"id": item.id, "question": item.question, **wrong})
+    return Evaluation(scores=dict(summarise(labels, scores)), errors=errors)
+
+
+def _scores(row: Row | None, item: ChoiceItem) -> list[float]:
+    if row is None:
+        raise InputError(f"there is no prediction for item {item.id}")
+    if "error" in row:
+        raise InputError(f"the prediction for item {item.id} failed: {row['error']}")
+    count, scores = len(item.options), row.get("scores")
+    if scores is None and row.get("index") in range(count):
+        return [float(index == row["index"]) for index in range(count)]
+    if isinstance(scores, list) and [type(s) in (int, float) for s in scores] == [True] * count:
+        return scores
+    raise InputError(
+        f"the prediction for item {item.id} needs {count} scores, or an index below {count}"
+    )

@@ -1,0 +1,58 @@
+"""Timelines against pairs of events whose order is known."""
+
+from collections.abc import Iterable, Sequence
+
+from closeread.datasets.examples import DocumentItem
+from closeread.errors import InputError
+from closeread.evaluation.report import Evaluation, Row
+from closeread.text.spans import Span
+from closeread.timeline.metrics import OrderScore, score_order
+from closeread.timeline.results import Before, Timeline, TimelineEvent
+
+
+def evaluate_order(documents: Sequence[DocumentItem], rows: Iterable[Row]) -> Evaluation:
+    given = {str(row.get("id")): row for row in rows}
+    total, errors = OrderScore(), []
+    for document in documents:
+        if not document.order:
+            continue
+        timeline = _timeline(given.get(document.id), document.id)
+        for earlier, later in document.order:
+            score = score_order(timeline, [(earlier, later)])
+            total += score
+            if not score.right:
+                outcome = next(name for name, share in score.percentages().items() if share)
+                gold = f"{earlier.text} ({earlier.start}) before {later.text} ({later.start})"
+                errors.append({"id": document.id, "gold": gold, "predicted": outcome})
+    shares = {name: round(share, 2) for name, share in total.percentages().items()}
+    return Evaluation(scores={"pairs": total.pairs, **shares}, errors=errors)
+
+
+def _timeline(row: Row | None, name: str) -> Timeline:
+    """Only what scoring needs is asked of the row, so that other systems can be scored."""
+    if row is None:
+        raise InputError(f"there is no prediction for document {name}")
+    if "error" in row:
+        raise InputError(f"the prediction for document {name} failed: {row['error']}")
+    try:
+        spans = {e["id"]: Span("", int(e["start"]), int(e["end"])) for e in row["events"]}
+        numbers = {key: number for number, key in enumerate(spans)}
+        before = [
+            Before(earlier=numbers[e["earlier"]], later=numbers[e["later"]], score=1, basis="model")
+            for e in row["before"]
+        ]
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(f"the prediction for document {name} is no timeline") from error
+    events = [
+        TimelineEvent(
+            id=number,
+            **vars(span),
+            score=1,
+            phrase="",
+            sentence=span,
+            status="happened",
+            time=None,
+        )
+        for number, span in enumerate(spans.values())
+    ]
+    return Timeline(events=events, before=before, overlaps=[], conflicts=[])

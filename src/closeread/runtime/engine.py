@@ -1,0 +1,77 @@
+"""Choosing what runs a network: ONNX Runtime on the CPU, or torch."""
+
+import math
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from closeread.arrays import Arrays, Floats
+from closeread.errors import InputError, require_extra
+from closeread.runtime.folder import ModelFolder
+
+PRECISIONS = ("auto", "int8", "fp32", "bf16")
+_CGROUP = Path("/sys/fs/cgroup")
+
+
+class Engine(Protocol):
+    def __call__(self, inputs: Arrays) -> dict[str, Floats]:
+        """The network's outputs for one encoder sequence."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hardware:
+    """`device` is "cpu" for ONNX Runtime, "torch" for torch on the CPU, or a GPU's torch name."""
+
+    precision: str = "auto"
+    device: str = "cpu"
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.precision not in PRECISIONS:
+            raise InputError(f"precision is one of {', '.join(PRECISIONS)}, not {self.precision!r}")
+        if self.device.partition(":")[0] not in ("cpu", "torch", "cuda", "mps", "xpu"):
+            raise InputError(f"device is cpu, torch, cuda[:N], mps or xpu, not {self.device!r}")
+        if self.precision == ("bf16" if self.device == "cpu" else "int8" if self.on_gpu else ""):
+            raise InputError(f"device {self.device} can't run in {self.precision}")
+        if self.threads is not None and self.threads < 1:
+            raise InputError(f"threads must be at least 1, not {self.threads}")
+
+    @property
+    def on_gpu(self) -> bool:
+        return self.device not in ("cpu", "torch")
+
+    @property
+    def chosen_precision(self) -> str:
+        if self.precision != "auto":
+            return self.precision
+        return "bf16" if self.on_gpu else "int8" if self.device == "cpu" else "fp32"
+
+    @property
+    def chosen_threads(self) -> int:
+        return self.threads or usable_cores()
+
+
+def usable_cores(cgroup: Path = _CGROUP) -> int:
+    """The cores that this process may run on, or fewer under a container's CPU quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        try:
+            quota, period = map(int, " ".join((cgroup / n).read_text() for n in names).split())
+        except (OSError, ValueError):  # No such controller, or "max".
+            continue
+        if quota > 0:
+            return min(cores or 1, math.ceil(quota / period))
+    return cores or 1
+
+
+def open_engine(model: ModelFolder, hardware: Hardware) -> Engine:
+    if hardware.device == "cpu":
+        from closeread.runtime.session import Session
+
+        return Session(model, hardware.chosen_precision, hardware.chosen_threads)
+    require_extra("torch", f"Running on {hardware.device}", "torch")
+    from closeread.runtime.networks import load_network
+    from closeread.runtime.torch_engine import TorchEngine
+
+    return TorchEngine(load_network(model), hardware)

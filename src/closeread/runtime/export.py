@@ -1,0 +1,136 @@
+"""A torch network as ONNX graphs that hold no weights, only where each will lie in a file."""
+
+import copy
+import json
+import logging
+import math
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import onnx
+import onnxscript.optimizer
+import torch
+from onnx import TensorProto, helper
+from onnxscript import ir
+from safetensors.numpy import save
+from torch import nn
+
+from closeread.arrays import Arrays
+from closeread.encoder.network import AdaptedLinear, as_tensors
+from closeread.runtime.filling import CALIBRATION, GRAPH_WEIGHTS, PLAN, graph_file
+from closeread.runtime.int8_graph import calibrate, int8_constants, int8_linear
+from closeread.runtime.torch_engine import OneSequence, merge_adapters
+
+_OPSET = 23  # The first with a fused Attention operator.
+_ALIGNMENT = 64
+_PREFIX = "network."
+
+
+def export(network: nn.Module, examples: Sequence[Arrays]) -> dict[str, bytes]:
+    """The files for a model folder. This merges `network`'s adapters and moves it to the CPU.
+
+    Every axis that may vary must be longer than 1 in `examples[0]`; all calibrate int8.
+    """
+    merge_adapters(network.cpu().eval().requires_grad_(False))
+    linears = {n: m for n, m in network.named_modules() if isinstance(m, AdaptedLinear)}
+    for linear in linears.values():
+        linear.int8 = None
+    tensors = [as_tensors(example, torch.device("cpu")) for example in examples]
+    model = OneSequence(network).eval()
+    shapes = {name: list(weight.shape) for name, weight in network.named_parameters()}
+    traced = _trace(model, tensors[0])
+    files, plans = {CALIBRATION: save(calibrate(model, linears, tensors))}, {}
+    for precision, quantised in (("fp32", set[str]()), ("int8", set(linears))):
+        graph = copy.deepcopy(traced)
+        plans[precision] = _place_weights(graph, shapes, quantised)
+        files[graph_file(precision)] = graph.SerializeToString()
+    return files | {PLAN: json.dumps(plans, separators=(",", ":")).encode()}
+
+
+def _trace(model: OneSequence, example: dict[str, torch.Tensor]) -> onnx.ModelProto:
+    """The graph, with the weights as further inputs, so that no optimisation folds them in."""
+    axes = {k: dict.fromkeys(range(v.ndim), torch.export.Dim.AUTO) for k, v in example.items()}
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            model,
+            (),
+            kwargs={"inputs": example},
+            dynamic_shapes={"inputs": axes},
+            input_names=list(example),
+            output_names=list(model(example)),
+            opset_version=_OPSET,
+            optimize=False,
+            verbose=False,
+        )
+    assert program is not None
+    graph = program.model.graph
+    for name in dict(model.named_parameters()).keys() & graph.initializers.keys():
+        graph.initializers.pop(name).const_value = None
+    loose = {v.name: v for node in graph for v in node.inputs if v is not None and v.name}
+    graph.inputs.extend(loose[name] for name in sorted(loose) if name.startswith(_PREFIX))
+    onnxscript.optimizer.optimize(program.model)
+    proto = ir.to_proto(program.model)
+    # Stack traces name the machine that exported, and would outweigh the graph.
+    del proto.graph.value_info[:]
+    for part in [proto, proto.graph, *proto.graph.input, *proto.graph.output, *proto.graph.node]:
+        del part.metadata_props[:]
+    for initializer in proto.graph.initializer:
+        del initializer.metadata_props[:]
+    return proto
+
+
+def _place_weights(
+    model: onnx.ModelProto, shapes: dict[str, list[int]], quantised: set[str]
+) -> list[dict[str, Any]]:
+    """Turn the weight inputs into references to the weights file, and return its plan."""
+    graph = model.graph
+    plan: list[dict[str, Any]] = []
+    end = 0
+
+    def place(name: str, shape: list[int], kind: int = TensorProto.FLOAT) -> list[Any]:
+        nonlocal end
+        offset = math.ceil(end / _ALIGNMENT) * _ALIGNMENT
+        length = math.prod(shape) * np.dtype(helper.tensor_dtype_to_np_dtype(kind)).itemsize
+        end = offset + length
+        tensor = graph.initializer.add(name=name, dims=shape, data_type=kind)
+        tensor.data_location = TensorProto.EXTERNAL
+        for key, value in (("location", GRAPH_WEIGHTS), ("offset", offset), ("length", length)):
+            tensor.external_data.add(key=key, value=str(value))
+        return [offset, shape]
+
+    nodes = []
+    for node in graph.node:
+        weight = node.input[1] if node.op_type == "Gemm" else ""
+        name = weight.removeprefix(_PREFIX).removesuffix(".weight")
+        if name not in quantised:
+            nodes.append(node)
+            continue
+        outputs, inputs = shapes[f"{name}.weight"]
+        tensors = [
+            place(f"{name}.levels", [inputs, outputs], TensorProto.INT8),
+            *(place(f"{name}.{part}", [outputs]) for part in ("scales", "bias")),
+            *(place(f"{name}.{part}", [inputs]) for part in ("centre", "gain")),
+        ]
+        plan.append({"name": name, "quantised": True, "tensors": tensors})
+        nodes += int8_linear(name, node.input[0], node.output[0])
+    if len(plan) != len(quantised):
+        raise RuntimeError("the exporter did not write every encoder map as one Gemm")
+    if quantised:
+        graph.initializer.extend(int8_constants())
+        model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+
+    used = {name for node in nodes for name in node.input}
+    for value in graph.input:
+        if value.name.startswith(_PREFIX) and value.name in used:
+            name = value.name.removeprefix(_PREFIX)
+            tensors = [place(value.name, shapes[name])]
+            plan.append({"name": name, "quantised": False, "tensors": tensors})
+    inputs = [v for v in graph.input if v.name in used and not v.name.startswith(_PREFIX)]
+    for field, kept in ((graph.input, inputs), (graph.node, nodes)):
+        copies = copy.deepcopy(kept)
+        del field[:]
+        field.extend(copies)
+    return plan

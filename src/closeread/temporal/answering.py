@@ -1,0 +1,136 @@
+"""From a scanned document to the answer to one question."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from closeread.datasets.examples import Status
+from closeread.temporal.anchors import Anchor, anchor_at, find_anchor, question_parts
+from closeread.temporal.encoding import Question
+from closeread.temporal.questions import Direction, Modality
+from closeread.temporal.results import Answer, Event
+from closeread.temporal.scanning import Findings, Scan
+from closeread.text.spans import Span
+from closeread.timeline.answering import events_by_time, is_time_phrase, related_events
+from closeread.timeline.build import build_timeline
+from closeread.timeline.results import Timeline, TimelineEvent
+
+# Up to here the network answers directly, as it learned on TORQUE. Past it, the timeline does.
+_SHORT_TEXT_WORDS = 130
+_FOUND = 0.5
+_SURELY_ABSENT = 0.05
+_STATUSES: dict[Modality, set[Status]] = {
+    "actual": {"happened", "ongoing"},
+    "future": {"future"},
+    "uncertain": {"uncertain", "future"},
+    "negated": {"negated"},
+}
+
+
+@dataclass
+class Answerer:
+    scan: Scan
+    orders_events: bool  # whether the network has the heads that a timeline needs
+    date: datetime.date | str | None
+    day_first: bool | None
+    anchor_offset: int | None
+
+    @cached_property
+    def _timeline(self) -> Timeline:
+        return self._build([])
+
+    def _build(self, also: Sequence[int]) -> Timeline:
+        return build_timeline(self.scan.analysis(also), date=self.date, day_first=self.day_first)
+
+    def answer(self, question: Question, found: Findings) -> Answer:
+        parsed = question.parsed
+        event_words, relation_words = question_parts(question, found)
+        answer = Answer(
+            question=parsed.text,
+            events=[],
+            anchor=None,
+            relation=_joined(parsed.text, relation_words),
+            outcome="none",
+            event_words=event_words,
+            relation_words=relation_words,
+            document=self.scan.text,
+        )
+        if not parsed.is_temporal:
+            return replace(
+                answer, outcome="not_temporal", relation="", event_words=[], relation_words=[]
+            )
+        answer = self._by_time(question, answer) or self._by_event(question, found, answer)
+        return replace(answer, outcome="answered") if answer.events else answer
+
+    def _by_time(self, question: Question, answer: Answer) -> Answer | None:
+        """For "before 10:00". Left to the network where the text has no time to compare with."""
+        phrase, direction = question.parsed.event_phrase, question.parsed.direction
+        if not (self.orders_events and phrase and direction and is_time_phrase(phrase.text)):
+            return None
+        if self.anchor_offset is not None:
+            return None
+        timed = events_by_time(
+            self._timeline, phrase.text, direction, date=self.date, day_first=self.day_first
+        )
+        if timed is None or not timed.comparable:
+            return None
+        events = _fitting(timed.events, question.parsed.modality)
+        return replace(answer, events=events, anchor=timed.anchor)
+
+    def _by_event(self, question: Question, found: Findings, answer: Answer) -> Answer:
+        words, direction = self.scan.tokens.words, question.parsed.direction
+        direct = [_event(words[i], found.scores[i]) for i in np.flatnonzero(found.chosen)]
+        anchor = find_anchor(self.scan, question, found)
+        if anchor is None or direction is None:
+            return replace(answer, events=direct)
+        is_long = len(words) > _SHORT_TEXT_WORDS
+        overruled = False
+        if self.anchor_offset is not None:
+            picked = anchor_at(self.scan, self.anchor_offset)
+            others = sorted({anchor.word, *anchor.others} - {picked.word})
+            overruled, anchor = picked.word != anchor.word, replace(picked, others=others)
+        if anchor.confidence < _FOUND:
+            doubtful = anchor.confidence >= _SURELY_ABSENT or not self.orders_events
+            if direct and doubtful and not (is_long and self.orders_events):
+                return replace(answer, events=direct)
+            return replace(answer, outcome="anchor_not_found")
+        if self.orders_events and (is_long or overruled):
+            direct = self._from_timeline(anchor, direction, question.parsed.modality)
+        return replace(
+            answer,
+            events=direct,
+            anchor=words[anchor.word],
+            other_anchors=[words[index] for index in anchor.others],
+        )
+
+    def _from_timeline(self, anchor: Anchor, direction: Direction, kind: Modality) -> list[Event]:
+        word = self.scan.tokens.words[anchor.word]
+        timeline = self._timeline
+        if not any(event.start == word.start for event in timeline.events):
+            timeline = self._build([anchor.word])
+        return _fitting(related_events(timeline, word, direction), kind)
+
+
+def _fitting(events: Sequence[tuple[TimelineEvent, float]], modality: Modality) -> list[Event]:
+    found = [
+        _event(Span(event.text, event.start, event.end), score * event.score)
+        for event, score in events
+        if event.status in _STATUSES[modality]
+    ]
+    return sorted(found, key=lambda event: event.start)
+
+
+def _event(word: Span, score: float) -> Event:
+    return Event(word.text, word.start, word.end, round(float(score), 4))
+
+
+def _joined(question: str, words: Sequence[Span]) -> str:
+    """The words with spaces between, but "didn't" kept whole."""
+    text, end = "", -2
+    for word in words:
+        gap = question[end : word.start] if word.start - end == 1 else " "
+        text, end = text + gap + word.text, word.end
+    return text.strip()

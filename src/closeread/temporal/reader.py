@@ -1,0 +1,113 @@
+"""The temporal reader."""
+
+import datetime
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from closeread.errors import InputError, ModelError
+from closeread.limits import check_document, check_question
+from closeread.runtime.engine import Hardware, open_engine
+from closeread.runtime.folder import ModelFolder, find_model
+from closeread.temporal.answering import Answerer
+from closeread.temporal.decision import Decision
+from closeread.temporal.encoding import TemporalEncoding
+from closeread.temporal.results import Answer
+from closeread.temporal.scanning import Scanner
+from closeread.temporal.settings import TemporalSettings
+from closeread.text.language import language_warning
+from closeread.timeline.build import build_timeline
+from closeread.timeline.results import Timeline
+
+DEFAULT_MODEL = "temporal"
+
+
+class TemporalReader:
+    """Answers questions about the order of events in an English text, and builds its timeline."""
+
+    def __init__(self, scanner: Scanner, *, orders_events: bool, fingerprint: str) -> None:
+        self.scanner = scanner
+        self.orders_events = orders_events
+        self.fingerprint = fingerprint
+
+    @classmethod
+    def load(
+        cls,
+        model: str | os.PathLike[str] | None = None,
+        *,
+        precision: str = "auto",
+        device: str = "cpu",
+        threads: int | None = None,
+    ) -> "TemporalReader":
+        """`model` is a shipped name, a folder that `train` wrote, or a hub `owner/name`."""
+        hardware = Hardware(precision=precision, device=device, threads=threads)
+        folder = find_model(DEFAULT_MODEL if model is None else model, "temporal")
+        if not isinstance(folder, ModelFolder):
+            raise ModelError(
+                f"{model} is a plain encoder with no temporal heads: "
+                f"train them with 'closeread train temporal --set encoder={model}'"
+            )
+        settings, base = folder.settings(TemporalSettings), folder.base
+        encoding = TemporalEncoding(base.vocabulary, settings, base.config.max_tokens)
+        return cls(
+            Scanner(open_engine(folder, hardware), encoding, folder.settings(Decision)),
+            orders_events=settings.interaction_layers > 0,
+            fingerprint=f"{folder.fingerprint}-{hardware.chosen_precision}",
+        )
+
+    def ask(
+        self,
+        text: str,
+        question: str,
+        *,
+        date: datetime.date | str | None = None,
+        day_first: bool | None = None,
+        anchor_at: int | None = None,
+    ) -> Answer:
+        """`anchor_at` is the offset of the event meant, where the question fits several."""
+        return self.ask_many(text, [question], date=date, day_first=day_first, anchor_at=anchor_at)[
+            0
+        ]
+
+    def ask_many(
+        self,
+        text: str,
+        questions: Sequence[str],
+        *,
+        date: datetime.date | str | None = None,
+        day_first: bool | None = None,
+        anchor_at: int | None = None,
+    ) -> list[Answer]:
+        """The same answers as `ask` gives one by one, with the text read once."""
+        if isinstance(questions, str):
+            raise InputError("ask_many takes a list of questions; ask takes one")
+        check_document(text)
+        for question in questions:
+            check_question(question)
+        encoded = [self.scanner.encoding.question(question) for question in questions]
+        scan = self.scanner.scan(text, encoded)
+        answerer = Answerer(scan, self.orders_events, date, day_first, anchor_at)
+        doubts = _doubts(text)
+        return [
+            replace(answerer.answer(question, found), warnings=list(doubts))
+            for question, found in zip(encoded, scan.findings, strict=True)
+        ]
+
+    def timeline(
+        self, text: str, date: datetime.date | str | None = None, *, day_first: bool | None = None
+    ) -> Timeline:
+        """`date` is the day the text was written; without it, the text is searched for one."""
+        if not self.orders_events:
+            raise ModelError(
+                "this model has no order head, so it builds no timeline: "
+                "use the shipped model, or one trained with the 'temporal' recipe"
+            )
+        check_document(text)
+        timeline = build_timeline(
+            self.scanner.scan(text).analysis(), date=date, day_first=day_first
+        )
+        return replace(timeline, warnings=[*_doubts(text), *timeline.warnings])
+
+
+def _doubts(text: str) -> list[str]:
+    return [warning] if (warning := language_warning(text)) else []

@@ -1,0 +1,143 @@
+"""The network run over every window of a document, and its outputs joined word by word."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from closeread.arrays import Bools, Floats, Ints, sigmoid, softmax
+from closeread.datasets.examples import STATUSES
+from closeread.progress import shown
+from closeread.runtime.engine import Engine
+from closeread.temporal.analysis import Analysis
+from closeread.temporal.decision import Decision
+from closeread.temporal.encoding import Question, TemporalEncoding, Window
+from closeread.text.tokens import TokenizedText
+
+# A question is padded by its own length alone, so that its neighbours can't change one bit.
+_WIDTH_STEP = 32
+_MOST_QUESTIONS_A_PASS = 40
+_LEAST_EVENT_SCORE = 0.15
+_LEAST_LOCAL_SCORE = 0.03  # A neighbouring window sees less of a word's context than its owner.
+
+
+@dataclass(kw_only=True)
+class Findings:
+    """What the network says of one question, for each word of the document."""
+
+    scores: Floats
+    chosen: Bools
+    anchors: Floats | None = None  # that the word is the event which the question names
+    # Over the question's tokens. None for networks without the attention extractor.
+    event_attention: Floats | None = None
+    relation_attention: Floats | None = None
+
+
+class Scan:
+    def __init__(self, text: str, tokens: TokenizedText, questions: int) -> None:
+        count = len(tokens.words)
+        self.text, self.tokens = text, tokens
+        self.events = np.zeros(count, np.float32)
+        self.statuses = np.zeros((count, len(STATUSES)), np.float32)
+        self.findings = [
+            Findings(scores=np.zeros(count, np.float32), chosen=np.zeros(count, bool))
+            for _ in range(questions)
+        ]
+        self._orders: list[tuple[Ints, Floats]] = []
+
+    def add_words(self, window: Window, outputs: dict[str, Floats]) -> None:
+        here, there = _owned(window)
+        events = sigmoid(outputs["events"])
+        self.events[there] = events[here]
+        if "order" in outputs:
+            self.statuses[there] = softmax(outputs["statuses"])[here]
+            likely = np.flatnonzero(events >= _LEAST_LOCAL_SCORE)
+            order = softmax(outputs["order"][np.ix_(likely, likely)])
+            self._orders.append((likely + window.first_word, order))
+
+    def add_question(
+        self, number: int, window: Window, outputs: dict[str, Floats], row: int, decision: Decision
+    ) -> None:
+        here, there = _owned(window)
+        found = self.findings[number]
+        scores = sigmoid(outputs["answers"][row])
+        none = float(sigmoid(outputs["no_answer"][row])) if "no_answer" in outputs else None
+        found.scores[there] = scores[here]
+        found.chosen[there] = decision.choose(scores, sigmoid(outputs["events"]), none)[here]
+        if "anchors" in outputs:
+            if found.anchors is None:
+                found.anchors = np.zeros_like(found.scores)
+            found.anchors[there] = softmax(outputs["anchors"][row])[1:][here]
+        if "event_attention" in outputs and found.event_attention is None:
+            found.event_attention = softmax(outputs["event_attention"][row])
+            found.relation_attention = softmax(outputs["relation_attention"][row])
+
+    def analysis(self, also: Sequence[int] = ()) -> Analysis:
+        """The words numbered in `also` count as events whatever their score."""
+        scores = self.events.copy()
+        scores[list(also)] = 1
+        kept = np.flatnonzero(scores >= _LEAST_EVENT_SCORE)
+        numbers = np.full(len(scores), -1)
+        numbers[kept] = np.arange(len(kept))
+        keys, orders = [np.zeros(0, np.int64)], [np.zeros((0, 3), np.float32)]
+        for words, order in self._orders:
+            first, second = np.triu_indices(len(words), 1)
+            i, j = numbers[words[first]], numbers[words[second]]
+            both = (i >= 0) & (j >= 0)
+            keys.append(i[both] * len(kept) + j[both])
+            orders.append(order[first[both], second[both]])
+        pairs, places, counts = np.unique(
+            np.concatenate(keys), return_inverse=True, return_counts=True
+        )
+        mean = np.zeros((len(pairs), 3), np.float32)
+        np.add.at(mean, places, np.concatenate(orders) / counts[places, None])
+        return Analysis(
+            text=self.text,
+            sentences=self.tokens.sentences,
+            events=[self.tokens.words[index] for index in kept],
+            scores=scores[kept],
+            statuses=self.statuses[kept],
+            pairs=np.stack(np.divmod(pairs, max(len(kept), 1)), axis=1),
+            order=mean,
+        )
+
+
+def _owned(window: Window) -> tuple[slice, slice]:
+    """The window's own words, counted in the window and in the document."""
+    start, stop, shift = window.owned.start, window.owned.stop, window.first_word
+    return slice(start, stop), slice(start + shift, stop + shift)
+
+
+@dataclass(frozen=True)
+class Scanner:
+    engine: Engine
+    encoding: TemporalEncoding
+    decision: Decision
+
+    def scan(self, text: str, questions: Sequence[Question] = ()) -> Scan:
+        tokens = self.encoding.vocabulary.tokenize(text)
+        # The graph always takes a question, though nothing about the passage depends on it.
+        asked = questions or [self.encoding.question("What")]
+        passes = list(self._passes(asked))
+        scan = Scan(text, tokens, len(questions))
+        for window in shown(self.encoding.windows(tokens), "window"):
+            for numbers, width in passes:
+                reading = self.encoding.reading(window, [asked[n] for n in numbers], width)
+                outputs = self.engine(reading.inputs())
+                if numbers is passes[0][0]:
+                    scan.add_words(window, outputs)
+                for row, number in enumerate(numbers if questions else ()):
+                    scan.add_question(number, window, outputs, row, self.decision)
+        return scan
+
+    def _passes(self, questions: Sequence[Question]) -> Iterator[tuple[list[int], int]]:
+        by_width = defaultdict(list)
+        for number, question in enumerate(questions):
+            steps = math.ceil((1 + len(question.tokens.ids)) / _WIDTH_STEP)
+            by_width[steps * _WIDTH_STEP].append(number)
+        size = _MOST_QUESTIONS_A_PASS if self.encoding.shared else 1
+        for width, numbers in by_width.items():
+            for start in range(0, len(numbers), size):
+                yield numbers[start : start + size], width

@@ -1,0 +1,172 @@
+"""Training the cloze network."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from closeread.choice.blanks import count_blanks
+from closeread.choice.cloze import Cloze
+from closeread.choice.cloze_network import ClozeNetwork
+from closeread.choice.metrics import summarise
+from closeread.choice.passages import Relevance, cut
+from closeread.choice.settings import ClozeSettings
+from closeread.datasets.examples import ChoiceItem
+from closeread.encoder.network import as_tensors
+from closeread.errors import InputError
+from closeread.runtime.export import export
+from closeread.settings import bounded
+from closeread.text.sentences import find_sentences
+from closeread.text.tokens import Vocabulary
+from closeread.training.cache import CachedEncoder
+from closeread.training.facts import make_facts
+from closeread.training.task import Task, spread_over
+
+_LONGEST_FILLER = 160  # characters
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClozeTraining:
+    training_window_tokens: int = bounded(112, low=8)
+    fact_rounds: int = 4
+    unrelated_share: float = bounded(0.05, high=1)  # of items that also read another item's text
+    word_weight: float = 0.1  # on the answer's own probability, which keeps windows comparable
+    support_weight: float = 0.3
+
+
+@dataclass(frozen=True)
+class _Lesson:
+    cloze: Cloze
+    windows: list[list[int]]  # only the first bears on the question
+    label: int
+
+
+class ClozeTask(Task):
+    network: ClozeNetwork
+
+    def __init__(
+        self,
+        *,
+        network: ClozeNetwork,
+        network_settings: ClozeSettings,
+        vocabulary: Vocabulary,
+        encode: CachedEncoder,
+        settings: ClozeTraining,
+        train: Sequence[ChoiceItem],
+        dev: Sequence[ChoiceItem],
+    ) -> None:
+        super().__init__()
+        self.network, self.network_settings = network, network_settings
+        self.vocabulary, self.encode, self.settings = vocabulary, encode, settings
+        self.lessons = self._from_items(train, settings.unrelated_share)
+        self.lessons += self._from_facts(train, held_out=False)
+        self.dev = self._from_items(dev, 0.0)
+        self.dev_facts = self._from_facts(dev, held_out=True)
+
+    def _window_size(self, cloze: Cloze) -> int:
+        preferred = self.settings.training_window_tokens
+        return cloze.window_size(preferred, self.network.encoder.config.max_tokens)
+
+    def _from_items(self, items: Sequence[ChoiceItem], unrelated_share: float) -> list[_Lesson]:
+        rng = random.Random(0)
+        lessons = []
+        for item in items:
+            assert item.label is not None
+            try:
+                if (blanks := count_blanks(item.question)) != 1:
+                    raise InputError(f"this recipe needs one blank in a question, not {blanks}")
+                cloze = Cloze(self.vocabulary, item.question, item.options, " ".join(item.passages))
+                size = self._window_size(cloze)
+            except InputError as error:
+                raise InputError(f"item {item.id}: {error}") from error
+            passages = cut({str(n): p for n, p in enumerate(item.passages)}, self.vocabulary, size)
+            windows = [Relevance(passages, item.question, item.options).ranked()[0].ids.tolist()]
+            other = rng.choice(items)
+            if rng.random() < unrelated_share and other.passages != item.passages:
+                windows.append(self.vocabulary.tokenize(other.passages[0]).ids[:size].tolist())
+            lessons.append(_Lesson(cloze, windows, item.label))
+        return lessons
+
+    def _from_facts(self, items: Sequence[ChoiceItem], *, held_out: bool) -> list[_Lesson]:
+        sentences = (s.text for item in items for s in find_sentences(item.passages[0])[:3])
+        fillers = [text for text in sentences if len(text) <= _LONGEST_FILLER]
+        lessons = []
+        for fact in make_facts(fillers, self.settings.fact_rounds, held_out=held_out):
+            cloze = Cloze(self.vocabulary, fact.question, fact.options, fact.deciding)
+            texts = [fact.deciding, fact.misleading] if fact.misleading else [fact.deciding]
+            windows = [self.vocabulary.tokenize(text).ids.tolist() for text in texts]
+            needed = max(map(len, windows))
+            if cloze.window_size(needed, self.network.encoder.config.max_tokens) < needed:
+                raise InputError("the encoder is too short for the facts: set fact_rounds=0")
+            lessons.append(_Lesson(cloze, windows, fact.label))
+        return lessons
+
+    def __len__(self) -> int:
+        return len(self.lessons)
+
+    def model_settings(self) -> dict[str, Any]:
+        return asdict(self.network_settings)
+
+    def model_files(self) -> dict[str, bytes]:
+        lessons = spread_over(self.lessons)
+        # Two options of several tokens each, so that the export fixes no size.
+        tracing = Cloze(self.vocabulary, "It was ___.", ["a, b, c"] * 2, "")
+        fillings = [one.cloze.fillings(one.windows[0])[0] for one in lessons]
+        return export(self.network, [one.inputs() for one in [*tracing.fillings([]), *fillings]])
+
+    def _read(self, lessons: Sequence[_Lesson]) -> list[tuple[Tensor, Tensor]]:
+        """For each lesson, [windows, options] scores and [windows] support logits."""
+        planned = [[one.cloze.fillings(window) for window in one.windows] for one in lessons]
+        sequences = [f.packed for windows in planned for fillings in windows for f in fillings]
+        encoded = iter(self.encode(sequences))
+        device = self.network.encoder.device
+        results = []
+        for windows in planned:
+            scores, supports = [], []
+            for fillings in windows:
+                outputs = [
+                    self.network(next(encoded), **as_tensors(filling.head_inputs(), device))
+                    for filling in fillings
+                ]
+                order = torch.tensor([index for f in fillings for index in f.options]).argsort()
+                scores.append(torch.cat([output["scores"] for output in outputs])[order])
+                supports.append(torch.cat([output["support"] for output in outputs]).mean())
+            results.append((torch.stack(scores), torch.stack(supports)))
+        return results
+
+    def forward(self, indices: Sequence[int], rng: random.Random) -> dict[str, Tensor]:
+        lessons = [self.lessons[index] for index in indices]
+        rows = []
+        for lesson, (scores, supports) in zip(lessons, self._read(lessons), strict=True):
+            bearing = (torch.arange(len(supports), device=supports.device) == 0).float()
+            # The few windows that don't bear on their question count as much as the many that do.
+            support = functional.binary_cross_entropy_with_logits(
+                supports, bearing, 3 - 2 * bearing, reduction="sum"
+            )
+            choice = -_combined(scores, supports).log_softmax(0)[lesson.label]
+            rows.append(torch.stack([choice, -scores[0, lesson.label].clamp(max=0), support]))
+        choice, word, support = torch.stack(rows).mean(0)
+        return {
+            "choice": choice,
+            "word": word * self.settings.word_weight,
+            "support": support * self.settings.support_weight,
+        }
+
+    def _accuracy(self, lessons: Sequence[_Lesson]) -> dict[str, float]:
+        scores = [_combined(*self._read([lesson])[0]).tolist() for lesson in lessons]
+        return summarise([lesson.label for lesson in lessons], scores)
+
+    def validate(self) -> dict[str, float]:
+        found = self._accuracy(self.dev)
+        scores = {"f1": found["macro_f1"], "accuracy": found["accuracy"]}
+        if self.dev_facts:
+            scores["facts"] = self._accuracy(self.dev_facts)["accuracy"]
+        return scores
+
+
+def _combined(scores: Tensor, supports: Tensor) -> Tensor:
+    return (scores + functional.logsigmoid(supports)[:, None]).logsumexp(0)

@@ -1,0 +1,83 @@
+"""A run's training and validation examples, checked before any model is loaded."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from closeread.datasets.examples import ChoiceItem, Example, TemporalPassage
+from closeread.datasets.loading import load_examples
+from closeread.errors import InputError
+from closeread.runtime.folder import Reader
+from closeread.text.sentences import find_sentences
+from closeread.training.split import hold_out
+
+_DISTINCTIVE_SENTENCE = 40  # characters
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunData:
+    train: list[Example]
+    dev: list[Example]
+    sources: dict[str, list[list[str]]]  # "train" and "dev": each file's name and digest
+
+
+def read_data(
+    reader: Reader,
+    train: Sequence[Path],
+    dev: Sequence[Path],
+    *,
+    validation_share: float,
+    format: str | None,
+    label_base: int | None,
+) -> RunData:
+    examples: dict[str, list[Example]] = {"train": [], "dev": []}
+    sources: dict[str, list[list[str]]] = {"train": [], "dev": []}
+    for part, paths in (("train", train), ("dev", dev)):
+        for path in paths:
+            found = load_examples(path, format=format, label_base=label_base)
+            _check(found, reader, path)
+            examples[part] += found
+            sources[part].append([path.name, _digest(found)])
+    if not dev:
+        examples["train"], examples["dev"] = hold_out(examples["train"], validation_share, _texts)
+    return RunData(train=examples["train"], dev=examples["dev"], sources=sources)
+
+
+def _digest(examples: Sequence[Example]) -> str:
+    """Of what was read, so that a file saved again in another encoding is the same data."""
+    digest = hashlib.sha256()
+    for example in examples:
+        digest.update(repr(_content(example)).encode(errors="replace"))
+    return digest.hexdigest()
+
+
+def _content(example: Example) -> object:
+    """Plain values, which stay the same when a later release adds a field."""
+    if isinstance(example, ChoiceItem):
+        return example.passages, example.question, example.options, example.label
+    assert isinstance(example, TemporalPassage)
+    return (
+        example.text,
+        [(q.text, [[(s.start, s.end) for s in a] for a in q.answers]) for q in example.questions],
+        [(span.start, span.end) for span in example.events or ()],
+        [(event.status, event.time, event.vague, event.names) for event in example.marked],
+    )
+
+
+def _check(examples: Sequence[Example], reader: Reader, path: Path) -> None:
+    for example in examples:
+        if not isinstance(example, TemporalPassage if reader == "temporal" else ChoiceItem):
+            raise InputError(f"{path}: this recipe trains on {reader} questions, and these are not")
+        if isinstance(example, ChoiceItem) and example.label is None:
+            raise InputError(f"{path}: item {example.id} has no label")
+        if isinstance(example, TemporalPassage) and not example.text.strip():
+            raise InputError(f"{path}: passage {example.id} has no text")
+
+
+def _texts(example: Example) -> Sequence[str]:
+    """What two examples must not share across the split. TORQUE's passages overlap."""
+    if isinstance(example, ChoiceItem):
+        return example.passages
+    sentences = (sentence.text for sentence in find_sentences(example.text))
+    return [example.text, *(text for text in sentences if len(text) > _DISTINCTIVE_SENTENCE)]

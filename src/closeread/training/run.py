@@ -1,0 +1,174 @@
+"""A training run from start to finish: recipe and data in, model folder out."""
+
+import logging
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from accelerate import Accelerator, DistributedDataParallelKwargs
+from safetensors.numpy import save
+
+from closeread.encoder.int8 import int8_available
+from closeread.encoder.network import Encoder
+from closeread.encoder.weights import load_trained, trained_weights
+from closeread.errors import InputError
+from closeread.runtime.base import Base
+from closeread.runtime.folder import READER_OF, WEIGHTS, ModelFolder, find_model, write_model
+from closeread.settings import settings_from
+from closeread.training.cache import CachedEncoder
+from closeread.training.card import model_card
+from closeread.training.checkpoints import load_checkpoint
+from closeread.training.data import read_data
+from closeread.training.loop import Loop
+from closeread.training.recipe import read_recipe, refuse_unknown
+from closeread.training.run_folder import RunFolder
+from closeread.training.settings import OPERATIONAL, LoopSettings
+from closeread.training.task import Task
+from closeread.training.tasks import TASKS, Ingredients
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trained:
+    scores: dict[str, float]
+    finished: bool  # False when the time limit stopped it
+
+
+def train(
+    recipe: str,
+    *,
+    train: Sequence[Path],
+    dev: Sequence[Path] = (),
+    out: Path,
+    overrides: Mapping[str, Any] | None = None,
+    format: str | None = None,
+    label_base: int | None = None,
+) -> Trained | None:
+    """Train, or resume, and write the best model to `out`. None on all processes but the first."""
+    name, values, start = _resolve(read_recipe(recipe), overrides or {})
+    settings = settings_from(LoopSettings, values)
+    data = read_data(
+        READER_OF[name],
+        train,
+        dev,
+        validation_share=settings.validation_share,
+        format=format,
+        label_base=label_base,
+    )
+    accelerator = _accelerator(settings)
+    learned = {"task": name} | {k: v for k, v in values.items() if k not in OPERATIONAL}
+    identity = learned | data.sources | {"processes": accelerator.num_processes}
+    run = RunFolder(out)
+    run.check(identity)
+
+    @cache
+    def find_base() -> Base:
+        return (
+            start.base if start else Base.find(settings.encoder, settings.encoder_revision or None)
+        )
+
+    base = None if name == "gated" else find_base()
+    int8 = settings.int8 and accelerator.device.type == "cpu" and int8_available()
+    int8 = int8 and accelerator.mixed_precision == "no"
+    identity["encoder weights"] = base and base.identity
+    identity["starting weights"] = start and start.fingerprint
+
+    def cached(encoder: Encoder) -> CachedEncoder:
+        folder = Path(settings.cache_folder or run.cache) if settings.cache_frozen_layers else None
+        return CachedEncoder(
+            encoder, folder, f"{base and base.name} {identity['encoder weights']} {int8}"
+        )
+
+    torch.manual_seed(settings.seed)
+    task = TASKS[name].build(
+        Ingredients(
+            values=values,
+            find_base=find_base,
+            start=start,
+            train=data.train,
+            dev=data.dev,
+            cached=cached,
+        )
+    )
+    if start:
+        load_trained(task.network, start.weights(), str(start.path / WEIGHTS))
+    if int8 and isinstance(encoder := getattr(task.network, "encoder", None), Encoder):
+        encoder.use_int8()
+
+    accelerator.wait_for_everyone()
+    with run.claimed(identity) if accelerator.is_main_process else nullcontext():
+        loop = Loop(task, settings, run, accelerator)
+        finished = loop.train().step == loop.total_steps
+        accelerator.end_training()
+        if not accelerator.is_main_process:
+            return None
+        _log.info("Writing the best model to %s", out)
+        progress = load_checkpoint(run.best, task.network, None)
+        with torch.no_grad():
+            scores = task.eval().validate()
+        write_model(
+            out,
+            architecture=name,
+            settings=task.model_settings(),
+            base=base,
+            files=_model_files(task, half=values.get("adapter_rank", 0) > 0),
+            card=model_card(
+                recipe=Path(recipe).stem,
+                values=learned,
+                base=base,
+                data=data,
+                progress=progress,
+                scores=scores,
+            ),
+        )
+        if finished:
+            shutil.rmtree(run.cache, ignore_errors=True)
+        return Trained(scores=scores, finished=finished)
+
+
+def _resolve(
+    recipe: dict[str, Any], overrides: Mapping[str, Any]
+) -> tuple[str, dict[str, Any], ModelFolder | None]:
+    """The task's name, every setting with its default filled in, and the model to start from."""
+    given = recipe | dict(overrides)
+    name = given.pop("task", None)
+    if not isinstance(name, str) or name not in TASKS:
+        raise InputError(f"a recipe's task must be one of {', '.join(TASKS)}, not {name!r}")
+    start = None
+    if start_from := settings_from(LoopSettings, given).start_from:
+        start = find_model(start_from, READER_OF[name])
+        if not isinstance(start, ModelFolder) or start.architecture != name:
+            raise InputError(f"start_from={start_from} is no closeread model of the {name} task")
+        given |= start.values | {k: v for k, v in overrides.items() if k != "task"}
+    values = {}
+    for kind in (*TASKS[name].settings, LoopSettings):
+        values |= asdict(settings_from(kind, given))
+    refuse_unknown(given, values, name)
+    return name, values, start
+
+
+def _accelerator(settings: LoopSettings) -> Accelerator:
+    on_cpu = settings.device == "cpu" or not torch.accelerator.is_available()
+    precision: str = settings.mixed_precision
+    if precision == "auto":
+        precision = "no"
+        if not on_cpu and torch.cuda.is_available():
+            precision = (
+                "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+            )
+    # Which heads a batch uses depends on its examples.
+    unused = DistributedDataParallelKwargs(find_unused_parameters=True)
+    return Accelerator(cpu=on_cpu, mixed_precision=precision, kwargs_handlers=[unused])
+
+
+def _model_files(task: Task, *, half: bool) -> dict[str, bytes]:
+    kind = np.float16 if half else np.float32
+    weights = {name: values.astype(kind) for name, values in trained_weights(task.network).items()}
+    return {WEIGHTS: save(weights)} | task.model_files()

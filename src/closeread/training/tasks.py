@@ -1,0 +1,111 @@
+"""Each recipe's task, put together from its settings, its base and its data."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from closeread.choice.gated_network import GatedNetwork, collect_words
+from closeread.choice.settings import ClozeSettings, GatedSettings, MarkedSettings
+from closeread.encoder.network import Encoder
+from closeread.runtime import networks
+from closeread.runtime.base import Base
+from closeread.runtime.folder import ModelFolder
+from closeread.settings import settings_from
+from closeread.temporal.decision import Decision
+from closeread.temporal.encoding import TemporalEncoding
+from closeread.temporal.settings import TemporalSettings
+from closeread.training.cache import CachedEncoder
+from closeread.training.cloze import ClozeTask, ClozeTraining
+from closeread.training.glove import read_vectors
+from closeread.training.task import Task
+from closeread.training.temporal import TemporalTask, TemporalTraining
+from closeread.training.whole import WholeItemTask
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ingredients:
+    values: Mapping[str, Any]
+    find_base: Callable[[], Base]
+    start: ModelFolder | None
+    train: Sequence[Any]
+    dev: Sequence[Any]
+    cached: Callable[[Encoder], CachedEncoder]
+
+
+@dataclass(frozen=True, kw_only=True)
+class GatedTraining:
+    vectors: str = ""  # a GloVe text file
+
+
+def _temporal(given: Ingredients) -> Task:
+    base = given.find_base()
+    network = networks.temporal_network(base, given.values)
+    return TemporalTask(
+        network=network,
+        encoding=TemporalEncoding(base.vocabulary, network.settings, base.config.max_tokens),
+        encode=given.cached(network.encoder),
+        settings=settings_from(TemporalTraining, given.values),
+        decision=settings_from(Decision, given.values),
+        train=given.train,
+        dev=given.dev,
+    )
+
+
+def _cloze(given: Ingredients) -> Task:
+    base = given.find_base()
+    network = networks.cloze_network(base, given.values)
+    return ClozeTask(
+        network=network,
+        network_settings=settings_from(ClozeSettings, given.values),
+        vocabulary=base.vocabulary,
+        encode=given.cached(network.encoder),
+        settings=settings_from(ClozeTraining, given.values),
+        train=given.train,
+        dev=given.dev,
+    )
+
+
+def _marked(given: Ingredients) -> Task:
+    return WholeItemTask(
+        network=networks.marked_network(given.find_base(), given.values),
+        settings=asdict(settings_from(MarkedSettings, given.values)),
+        train=given.train,
+        dev=given.dev,
+    )
+
+
+def _gated(given: Ingredients) -> Task:
+    settings = settings_from(GatedSettings, given.values)
+    if given.start:
+        words = json.loads((given.start.path / networks.WORDS).read_bytes())
+    else:
+        words = collect_words(given.train)
+    network = GatedNetwork(words, settings)
+    if path := settings_from(GatedTraining, given.values).vectors:
+        for row, vector in read_vectors(Path(path), network.rows, settings.embedding_size):
+            network.embeddings.weight.data[row] = torch.from_numpy(vector)
+    return WholeItemTask(
+        network=network,
+        settings=asdict(settings),
+        train=given.train,
+        dev=given.dev,
+        files={networks.WORDS: json.dumps(words).encode()},
+    )
+
+
+@dataclass(frozen=True)
+class TaskKind:
+    build: Callable[[Ingredients], Task]
+    settings: tuple[type[Any], ...]  # the first describes the network
+
+
+TASKS = {
+    "temporal": TaskKind(_temporal, (TemporalSettings, TemporalTraining, Decision)),
+    "cloze": TaskKind(_cloze, (ClozeSettings, ClozeTraining)),
+    "marked": TaskKind(_marked, (MarkedSettings,)),
+    "gated": TaskKind(_gated, (GatedSettings, GatedTraining)),
+}
