@@ -19,6 +19,10 @@ class MissingExtraError(CloseReadError, ImportError):
     """A feature whose optional dependencies are not installed."""
 
 
+class CloseReadWarning(UserWarning):
+    """A file was read, but part of it was left out or may be misread."""
+
+
 def require_extra(extra: str, purpose: str, *modules: str) -> None:
     """Raise, with the install command, unless all of `modules` can be imported."""
     if any(find_spec(module) is None for module in modules):

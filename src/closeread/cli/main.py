@@ -4,6 +4,7 @@ import io
 import logging
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -27,7 +28,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        return _run(argv)
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            return _run(argv)
     finally:
         log.removeHandler(handler)
         log.setLevel(level)
@@ -56,3 +59,7 @@ def _run(argv: Sequence[str] | None) -> int:
 def _fail(message: str, status: int) -> int:
     print(f"closeread: {message}", file=sys.stderr)
     return status
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"warning: {message}", file=sys.stderr)
