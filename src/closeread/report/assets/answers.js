@@ -18,24 +18,26 @@ function parsedQuestion(answer) {
 function answerCard({ text, answer }, onSelect, onAnchor) {
   const points = Array.from(text);
   const anchorLine = (label, span, extra) =>
-    el("p.about", {}, `${label} `, button("inline", () => onSelect(span), inContext(points, span, 30)), extra);
+    el("p.about", {}, label, button("inline", () => onSelect(span), inContext(points, span, 30)), extra);
   const rows = answer.events.map((event) =>
     button("hit", () => onSelect(event), el("span", {}, inContext(points, event)), meter(event.score)),
   );
   const list = el("div", {}, rows);
   const keys = arrowKeys(list, rows, (row) => !row.hidden);
+  const others = answer.other_anchors.map((span) =>
+    anchorLine("", span, onAnchor && button("chip", () => onAnchor(span), "Use this")),
+  );
   const note = el("p.empty");
   const node = el(
     "article.card",
     {},
     el("h3", {}, button("question", () => onSelect(null), parsedQuestion(answer))),
-    answer.anchor && anchorLine("Taken to mean:", answer.anchor),
-    answer.other_anchors.map((span) =>
-      anchorLine("Could also mean:", span, onAnchor && button("chip", () => onAnchor(span), "Use this")),
-    ),
+    answer.anchor && anchorLine("Taken to mean: ", answer.anchor),
     answer.warnings.map((warning) => notice(warning)),
     list,
     note,
+    others.length > 0 &&
+      el("details.others", {}, el("summary.about", {}, `${counted(others.length, "other event")} could be meant`), others),
   );
   function filter(least) {
     rows.forEach((row, i) => (row.hidden = isWeak(answer.events[i].score, least)));

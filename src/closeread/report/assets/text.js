@@ -29,14 +29,14 @@ function addClass(marks, spans, name) {
 }
 
 /** A span in bold among a few words of its sentence. `points` is Array.from(text). */
-function inContext(points, span, reach = 44) {
+function inContext(points, span, reach = 38) {
   let left = points.slice(Math.max(0, span.start - reach), span.start).join("");
   let right = points.slice(span.end, span.end + reach).join("");
   const boundary = /[.!?]\s+|\n\s*\n/;
   if (boundary.test(left)) left = left.split(boundary).at(-1);
   else if (span.start > reach) left = left.replace(/^\S*\s/, "… ");
   if (boundary.test(right)) right = right.split(boundary)[0];
-  else if (span.end + reach < points.length) right = right.replace(/\s\S*$/, " …");
+  else if (span.end + reach < points.length) right = right.replace(/\s\S*$/, "\u00a0…");
   return [left, el("b", {}, span.text), right];
 }
 

@@ -25,8 +25,8 @@ function timelineRow(event, onclick) {
     onclick,
     timeCell(event.time),
     el("span.rail", { "aria-hidden": true }),
-    el("span.what", {}, el("span.phrase", {}, phraseOf(event)), link),
-    el("span.facts", {}, el("span.status", {}, STATUS_WORDS[event.status]), meter(event.score)),
+    el("span.phrase", {}, phraseOf(event)),
+    el("span.facts", {}, el("span.status", {}, STATUS_WORDS[event.status]), meter(event.score), link),
   );
   Object.assign(row.dataset, { id: event.id, status: event.status });
   return { row, link };
@@ -109,7 +109,8 @@ function timelineView(text, timeline, actions) {
       const relation = id === selected ? "selected" : found?.relation;
       for (const node of [row, ...marks]) setAttribute(node, "data-relation", relation);
       for (const node of [row, ...marks.slice(0, 1)]) setAttribute(node, "aria-pressed", id === selected);
-      link.textContent = found ? `${found.relation} · ${BASES[found.basis]} · ${percent(found.score)}` : "";
+      const words = found ? `${found.relation} · ${BASES[found.basis]} · ${percent(found.score)}` : "";
+      if (link.textContent !== words) link.textContent = words; // spares most rows a new layout
     }
     prose.classList.toggle("has-selection", selected !== null);
     const others = shown.filter(({ event }) => event.id !== selected);

@@ -41,7 +41,6 @@ function refresh() {
   byId("run").textContent = TASKS[task].action;
   byId("purpose").textContent = TASKS[task].purpose;
   byId("name").textContent = current.text ? current.name : "";
-  byId("length").textContent = counted(current.text.match(/\S+/g)?.length ?? 0, "word");
 }
 
 function setDocument({ name, text, sample = null, warnings = [] }) {
@@ -51,6 +50,7 @@ function setDocument({ name, text, sample = null, warnings = [] }) {
   if (current.sample && byId("date").value === current.sample.date) byId("date").value = "";
   current = { name, text, sample, views: {}, answers: [] };
   editing = true;
+  byId("length").textContent = counted(text.match(/\S+/g)?.length ?? 0, "word");
   byId("file-warnings").textContent = warnings.join(" ");
   byId("file-warnings").hidden = !warnings.length;
   byId("suggestions").replaceChildren(
@@ -83,6 +83,7 @@ function show(name, view) {
   current.views[name] = view;
   editing = false;
   refresh();
+  byId("result").scrollIntoView({ block: "nearest" }); // on a phone it lies below the form
 }
 
 function exportButtons(kind, files) {
