@@ -7,7 +7,7 @@ from dataclasses import replace
 from closeread.datasets.cells import unpacked
 from closeread.datasets.examples import BadRow, ChoiceItem
 from closeread.datasets.labels import Label, LabelHabits
-from closeread.datasets.rows import Row, as_text, brief, read_row
+from closeread.datasets.rows import Row, as_phrase, as_text, brief, read_row
 from closeread.errors import InputError
 from closeread.limits import check_document, check_options, check_question
 
@@ -54,8 +54,8 @@ def choice_item(item_id: str, passages: object, question: object, options: objec
     item = ChoiceItem(
         id=item_id,
         passages=texts,
-        question=as_text(question, "the question").strip(),
-        options=tuple(as_text(option, "an option").strip() for option in options),
+        question=as_phrase(question, "the question"),
+        options=tuple(as_phrase(option, "an option") for option in options),
     )
     check_question(item.question)
     check_options(item.options)
@@ -74,7 +74,7 @@ def _options(row: Row) -> tuple[list[str], list[str]]:
         values = [row.cell(name) for name in names]
         while values and (values[-1] is None or not str(values[-1]).strip()):
             values.pop()  # This row has fewer options than the table has columns.
-    return ["" if v is None else as_text(v, "an option").strip() for v in values], names
+    return ["" if v is None else as_phrase(v, "an option") for v in values], names
 
 
 def _listed_options(value: object) -> tuple[list[object], list[str]]:

@@ -85,7 +85,8 @@ def find_columns(names: tuple[str, ...]) -> Columns:
             place = int(mark) if mark.isdigit() else ascii_lowercase.index(mark) + 1
             if prefix or place <= 10:  # A bare "x" or "n" is something else.
                 families.setdefault(prefix, []).append((place, name))
-    options = sorted(max(families.values(), key=len, default=[]))
+    options = max(families.values(), key=len) if families else []
+    options.sort()
     if len(options) == 1 and plain[options[0][1]] == "a":  # a table of "Q" and "A"
         roles.setdefault("answer", (options.pop()[1],))
     elif len(options) == 1 and len(plain[options[0][1]]) == 1:

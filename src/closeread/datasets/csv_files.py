@@ -27,7 +27,7 @@ class CsvHeader:
 
 
 def find_csv_header(path: Path, encoding: str) -> CsvHeader:
-    """The separator is the one that makes a header appear. Counting them would be misled by prose."""
+    """The separator is the one that makes a header appear. Prose would mislead a count."""
     best = CsvHeader(NO_HEADER)
     for number, line in enumerate(islice(read_lines(path, encoding), HEADER_SEARCH_ROWS), start=1):
         for separator in _SEPARATORS if len(line) < _LONGEST_HEADER else "":

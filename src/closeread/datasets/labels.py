@@ -13,7 +13,7 @@ from closeread.errors import InputError
 Style = Literal["text", "letter", "number"]
 _LETTER = re.compile(r"(?:(?:option|choice|answer)[ _]?)?\(?([a-z])[.):]?")
 _LETTER_AND_TEXT = re.compile(r"\(?([a-z])[.):] (.+)")
-_NUMBER = re.compile(r"\(?([+-]?\d{1,9})(?:[.,]0*|\))?")
+_NUMBER = re.compile(r"\(?([+-]?\d{1,9})(?:[.,]0*)?(?:e\+00|\))?")
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Label:
         readings: dict[Style, int] = {}
         if given in options or text in folded:
             readings["text"] = options.index(given) if given in options else folded.index(text)
-        if number := _NUMBER.fullmatch(text):
+        if (number := _NUMBER.fullmatch(text)) and given not in names:
             if not readings or 0 <= int(number[1]) <= len(options):
                 readings["number"] = int(number[1])
         elif (named := _named_option(text, folded, names)) is not None:

@@ -169,7 +169,7 @@ def _layout(row: Row, format: str | None) -> str | None:
 
 
 def _unknown_layout(path: Path, row: Row, format: str | None) -> InputError:
-    found = ", ".join(brief(name) for name in islice(row.cells, 12))
+    found = ", ".join(brief(name) for name in islice(row.cells, 8))
     if "passage" not in row.columns:
         problem = "there is no column named passage, context, article or text"
     elif format not in (None, "table"):

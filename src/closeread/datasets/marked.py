@@ -15,7 +15,7 @@ _STATUS_BY_LETTER = {status[0]: status for status in STATUSES}
 
 
 def is_marked(text: str) -> bool:
-    """Markdown starts with "# Title" too, and may hold "[[page|link]]", so look for a whole mark."""
+    """Markdown has "# Title" and "[[page|link]]" too, so look for a whole mark."""
     headed = _HEADER.match(re.sub(r"\r\n?", "\n", text.lstrip())) is not None
     return headed and any(re.search(r"\| *[a-z] *\|", mark) for mark in _MARK.findall(text))
 

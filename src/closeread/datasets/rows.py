@@ -63,6 +63,11 @@ def as_text(value: object, subject: str) -> str:
     raise InputError(f"{subject} should be text, not {'null' if value is None else brief(value)}")
 
 
+def as_phrase(value: object, subject: str) -> str:
+    """A question or an option. No offsets point into it, so pasted no-break spaces can go."""
+    return as_text(value, subject).replace("\u00a0", " ").replace("\u202f", " ").strip()
+
+
 def brief(value: object) -> str:
     """A value as it is quoted in a message."""
     shown = repr(value)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 
 from closeread.datasets.answers import find_answer, given_span
 from closeread.datasets.cells import unpacked
 from closeread.datasets.examples import BadRow, TemporalPassage, TemporalQuestion
-from closeread.datasets.rows import Row, brief, read_row
+from closeread.datasets.rows import Row, as_phrase, brief, read_row
 from closeread.errors import InputError
 from closeread.limits import check_document, check_question
 from closeread.text.spans import Span
@@ -18,7 +18,7 @@ def read_temporal_rows(rows: Iterable[Row]) -> Iterator[TemporalPassage | BadRow
     for _, group in groupby(rows, lambda row: (row.key("passage_id"), row.key("passage"))):
         passage_id = ""
         current: TemporalPassage | None = None
-        for row in (single for row in group for single in _one_question_each(row)):
+        for row in chain.from_iterable(map(_one_question_each, group)):
             passage_id = passage_id or row.key("passage_id") or row.id
             keys = {"passage_id": passage_id, "question": row.key("question")}
             read = read_row(row, keys, _passage)
@@ -61,7 +61,7 @@ def _one_question_each(row: Row) -> list[Row]:
 def _passage(row: Row) -> TemporalPassage:
     if row.columns.has_options:
         raise InputError("this row has options, unlike the temporal questions around it")
-    text, question = row.text("passage"), row.text("question").strip()
+    text, question = row.text("passage"), as_phrase(row.text("question"), "the question")
     check_document(text, "the passage")
     check_question(question)
     answer = _answer(row, text)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from closeread.datasets.choice_rows import choice_item
 from closeread.datasets.examples import BadRow, ChoiceItem
-from closeread.datasets.rows import Row, as_text, brief, read_row
+from closeread.datasets.rows import Row, as_phrase, brief, read_row
 from closeread.errors import InputError
 from closeread.limits import check_question
 
@@ -51,14 +51,14 @@ def wikihop_question(query: str) -> str:
 
 
 def _item(row: Row) -> ChoiceItem:
-    query = as_text(row.cell("query"), "the query")
+    query = as_phrase(row.cell("query"), "the query")
     check_question(query)
     item = choice_item(
         row.id, row.cell("supports"), wikihop_question(query), row.cell("candidates")
     )
     if row.cell("answer") is None:
         return item
-    answer = as_text(row.cell("answer"), "the answer").strip()
+    answer = as_phrase(row.cell("answer"), "the answer")
     if answer not in item.options:
         raise InputError(f"the answer {brief(answer)} is not among the candidates")
     return replace(item, label=item.options.index(answer))

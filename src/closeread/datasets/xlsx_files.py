@@ -58,7 +58,7 @@ def _find_table(book: Any, path: Path) -> tuple[Any, int]:
 
 def _all_rows(sheet: Any) -> Iterator[Any]:
     sheet.reset_dimensions()  # Some programs state too small a size, which would hide rows.
-    return iter(sheet.iter_rows())
+    yield from sheet.iter_rows()
 
 
 def _sheet_cells(sheet: Any, path: Path) -> Iterator[list[object]]:

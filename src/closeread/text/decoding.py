@@ -38,7 +38,7 @@ _BINARY_KINDS = {
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 # How UTF-8 starts accented letters, punctuation and emoji. Windows-1252 text has no "Ã©" or "â€".
 _TYPICAL_UTF8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\x84]|\xf0\x9f")
-# Whole words of another script, or the quotes and accents of Mac Roman and DOS ("itÕs", "caf‚").
+# Whole words of another script, or the quotes and accents of Mac Roman and DOS ("itÕs", "cafŽ").
 _OTHER_CODE_PAGE = re.compile(rb"[\xc0-\xff]{6}|[a-z][\x82\x8e\xd2-\xd5]")
 
 

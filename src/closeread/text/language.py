@@ -75,7 +75,9 @@ def _is_foreign(stretch: str) -> bool:
     needed = max(2, len(words) / 8, 2 * english + 1)
     for vocabulary in _OTHER_WORDS:
         found = [word for word in common if word in vocabulary]
-        if len(found) >= needed and len(set(found)) >= min(3, len(words) // 4 + 1):
+        varied = len(set(found)) >= min(3, len(words) // 4 + 1)
+        only_codes = all(len(word) <= 2 and word.isascii() for word in found)  # "de", "en", "es"
+        if len(found) >= needed and varied and not only_codes:
             return True
     accented = {word for word in common if len(word) > 2 and not word.isascii()}
     return len(accented) >= max(3, needed)

@@ -1,0 +1,53 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from closeread.datasets.examples import MarkedEvent
+from closeread.datasets.marked import is_marked, read_marked, scan_marked
+from closeread.errors import InputError
+from closeread.text.spans import Span
+
+
+def test_marks_become_events():
+    text = "# a\r\nIt [fell|h|~1-2.5|the fall; a drop] [sic] and may [rise|u|?].\r\n"
+    [passage] = read_marked(text, "m")
+    assert (passage.id, passage.text) == ("a", "It fell [sic] and may rise.")
+    names = ("the fall", "a drop")
+    assert passage.marked == (
+        MarkedEvent(
+            span=Span("fell", 3, 7), status="happened", time=(1, 2.5), vague=True, names=names
+        ),
+        MarkedEvent(span=Span("rise", 22, 26), status="uncertain", time=None),
+    )
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(st.lists(st.tuples(st.text("aé\u0308😀", min_size=1), st.booleans()), min_size=1))
+def test_offsets_point_at_the_marked_words(words):
+    body = " ".join(f"[{word}|h|1]" if marked else word for word, marked in words)
+    [passage] = read_marked(f"# a\n{body}", "m")
+    assert passage.text == " ".join(word for word, _ in words)
+    assert [passage.text[e.start : e.end] for e in passage.events] == [w for w, m in words if m]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("[fell|x|1]", "status"),
+        ("[fell|h|3-1]", "time"),
+        ("[fell|h]", "expected"),
+        ("fell|h|1]", "bracket"),
+        ("", "no text"),
+    ],
+)
+def test_a_bad_passage_spoils_only_itself(body, cause):
+    text = f"# a\n{body}\n# b\nIt [rose|h|1]."
+    bad, good = scan_marked(text, "m")
+    assert (bad.keys, good.text) == ({"passage_id": "a"}, "It rose.")
+    with pytest.raises(InputError, match=f"m: passage a: .*{cause}"):
+        list(read_marked(text, "m"))
+
+
+def test_markdown_is_not_marked_text():
+    assert is_marked("# a\r\nIt [fell|h|1].")
+    assert not is_marked("# Notes\nSee [[page|this link]].")
