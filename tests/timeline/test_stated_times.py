@@ -63,6 +63,8 @@ def test_days(words, first, last):
         ("at 9 o'clock last night", "2024-03-13T21:00:00"),
         ("at 1:30 last night", "2024-03-14T01:30:00"),
         ("at 14:05:09 CET", "2024-03-14T14:05:09+01:00"),
+        ("at 3:30 p.m. local time (1230 UTC) on Monday", "2024-03-11T15:30:00"),
+        ("at 2024-01-02 03:04:05,250", "2024-01-02T03:04:05.250000"),
         ("at 1340 UTC", "2024-03-14T13:40:00+00:00"),
         ("at 09:00 UTC+5:30", "2024-03-14T09:00:00+05:30"),
         ("at 9 am ET on 5 January", "2024-01-05T09:00:00-05:00"),
@@ -125,6 +127,11 @@ def test_a_bad_date_is_refused(date):
         timeline_of("It [fell].", date=date)
 
 
+def test_a_later_date_gives_its_year_to_an_earlier_one():
+    timeline = timeline_of("It [rose] on 30 December. It [fell] on 2 January 2024.")
+    assert event(timeline, "rose").time.earliest.startswith("2023-12-30")
+
+
 def test_counting_from_the_time_last_told():
     text = "She [fell] on 10 March 2024. Two days earlier she had [fainted]."
     assert bounds(text)[0].startswith("2024-03-08")
@@ -139,6 +146,10 @@ def test_counting_from_the_time_last_told():
         ("It [fell] on 2 January. It [rose] on 30 December.", "rose fell"),
         ("It [fell] today. It [rose] last week. It [shook] yesterday.", "rose shook fell"),
         ("It [fell] on Monday. It [rose] on Sunday.", "rose fell"),
+        ("It [fell] today. It [rose] last Friday.", "rose fell"),
+        ("On 5 May, after a vote, it [fell]. In a note on 3 May, he [resigned].", "resigned fell"),
+        ("The [crash] [occurred] on 5 May. It [rose] on 3 May.", "rose crash"),
+        ("10:00 It [rose]. It [shook].\n09:00 It [fell]", "fell shook"),
         ("It [fell] on day 4. It [rose] on day 2.", "rose fell"),
         ("It [fell]. Two days earlier it had [risen].", "risen fell"),
         ("It [fell] at 10:30. It [rose] at 09:00.", "rose fell"),

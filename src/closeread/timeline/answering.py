@@ -89,8 +89,8 @@ def _sides(dating: Dating, moments: Sequence[Moment]) -> dict[int, tuple[Directi
         if moment is None or not placement.sure or moment.axis not in by_axis:
             continue
         asked = by_axis[moment.axis]
-        low, high = asked.seconds(dating.usual_offset)
-        start, end = moment.seconds(dating.usual_offset)
+        low, high = asked.seconds(dating.conventions.usual_offset)
+        start, end = moment.seconds(dating.conventions.usual_offset)
         side: Direction | None = "before" if end <= low else "after" if start >= high else None
         if side is None and (_lasts(placement) or (low <= start and end <= high)):
             side = "during"

@@ -106,6 +106,7 @@ def _closed(moment: Moment) -> Moment:
 def _among(moment: Moment | None, moments: list[Moment], dating: Dating) -> bool:
     return moment is not None and any(
         other.axis == moment.axis
-        and other.seconds(dating.usual_offset) == _closed(moment).seconds(dating.usual_offset)
+        and other.seconds(dating.conventions.usual_offset)
+        == _closed(moment).seconds(dating.conventions.usual_offset)
         for other in moments
     )

@@ -71,8 +71,8 @@ def _exact(placement: Placement) -> bool:
 def _stated_order(first: Placement, second: Placement, dating: Dating) -> int:
     if not first.moment or not second.moment or first.moment.frame != second.moment.frame:
         return 0
-    start, end = first.moment.seconds(dating.usual_offset)
-    other_start, other_end = second.moment.seconds(dating.usual_offset)
+    start, end = first.moment.seconds(dating.conventions.usual_offset)
+    other_start, other_end = second.moment.seconds(dating.conventions.usual_offset)
     return 1 if end <= other_start else -1 if other_end <= start else 0
 
 

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, timedelta
 from itertools import groupby, pairwise
 
 from closeread.timeline.expressions import Expression
 from closeread.timeline.layout import Line
-from closeread.timeline.moments import STAND_IN_DAY
-from closeread.timeline.zones import declared_zone
+from closeread.timeline.moments import DAY, STAND_IN_DAY, Moment
+from closeread.timeline.zones import declared_zone, utc_offset
 
 _HALF_A_DAY = 12 * 3600
 
@@ -18,9 +19,10 @@ _HALF_A_DAY = 12 * 3600
 class Conventions:
     day_first: bool | None
     declared_zone: str | None
-    usual_zone: str | None  # assumed, for comparing only, where a time has none
+    usual_offset: timedelta  # assumed, for comparing only, where a time has none
     # A year in which the weekdays fall as the text says, for dates without one.
     stand_in_year: int | None
+    first_date: Moment | None  # gives its year to the dates before it that have none
     newest_first: frozenset[int]  # the starts of the times in logs that run backwards
 
 
@@ -28,11 +30,15 @@ def find_conventions(flat: str, lines: Sequence[Line], day_first: bool | None) -
     times = [part for line in lines for time in line.times for part in (time, time.until) if part]
     declared = declared_zone(flat)
     zones = Counter(time.zone for time in times if time.zone)
+    usual = declared or max(zones, key=zones.__getitem__, default=None)
+    first = _first_date(times)
     return Conventions(
         day_first=_day_first(times) if day_first is None else day_first,
         declared_zone=declared,
-        usual_zone=declared or max(zones, key=zones.__getitem__, default=None),
+        usual_offset=(usual and utc_offset(usual, first.start if first else STAND_IN_DAY))
+        or timedelta(0),
         stand_in_year=_stand_in_year(times),
+        first_date=first,
         newest_first=_newest_first(lines),
     )
 
@@ -68,6 +74,15 @@ def _stand_in_year(times: Sequence[Expression]) -> int | None:
             leap_years = range(STAND_IN_DAY.year, STAND_IN_DAY.year + 28, 4)
             fitting = (y for y in leap_years if _weekday(y, time.month, time.day) == time.weekday)
             return next(fitting, None)
+    return None
+
+
+def _first_date(times: Sequence[Expression]) -> Moment | None:
+    for time in times:
+        if time.year and time.month and time.day:
+            with suppress(OverflowError, ValueError):
+                start = datetime(time.year, time.month, time.day)
+                return Moment("calendar", start, start + DAY)
     return None
 
 

@@ -103,6 +103,8 @@ def _measured(time: Expression, base: Moment, step: timedelta) -> Moment:
 
 def _knows(base: Moment, unit: str, conventions: Conventions) -> bool:
     """Whether the base's place in its week, month or year is real."""
+    if base.rival:
+        return False
     if base.axis == "yearless":
         return not unit.startswith("week") or conventions.stand_in_year is not None
     return base.axis == "calendar" or (base.axis == "week" and unit.startswith("week"))
@@ -152,10 +154,14 @@ def _in_some_year(time: Expression, context: Context) -> Moment | None:
         if abs(continued.start - story.start) < _SAME_STORY:
             return continued
         # History told in order, or a return to this year: the words don't say which.
-        return replace(moment, guess=f"year {time.start}") if told is story else moment
+        if told is not story:
+            return moment
+        likelier = continued if continued.start >= story.start else moment
+        return replace(likelier, guess=f"year {time.start}")
+    story = story or context.conventions.first_date
     if story is None:
-        year = context.conventions.stand_in_year or STAND_IN_DAY.year
-        moment = _in_year(time, year, Moment("yearless", STAND_IN_DAY, STAND_IN_DAY))
+        stand_in = context.conventions.stand_in_year or STAND_IN_DAY.year
+        moment = _in_year(time, stand_in, Moment("yearless", STAND_IN_DAY, STAND_IN_DAY))
     else:
         moment = _nearest(time, story, 1 if context.tense > 0 else 0)
     far = story is not None and context.tense <= 0 and abs(moment.start - story.start) > _SAME_YEAR
@@ -209,16 +215,20 @@ def _weekday(time: Expression, weekday: int, context: Context) -> Moment | None:
     if now and _knows(now, "week", conventions):
         moment = weekday_from(now, weekday, direction or -1, strict=bool(time.sign))
         return moment if direction else replace(moment, guess="weekday")
+    if time.sign:  # "Last Friday" is one of the seven days before today, whatever day that is.
+        today = (now or _UNKNOWN_TODAY).day
+        first = today.start + (DAY if time.sign > 0 else -7 * DAY)
+        return today.at(first, first + 7 * DAY)
     story = context.last_date
     if story and story.length <= DAY and _knows(story, "week", conventions):
-        moment = weekday_from(story, weekday, max(context.tense, time.sign or 0, 0), strict=False)
+        moment = weekday_from(story, weekday, max(context.tense, 0), strict=False)
         return (
             moment if abs(moment.start - story.start) <= DAY else replace(moment, guess="weekday")
         )
     last = context.last_weekday
     if last is None:
         return weekday_from(replace(_UNKNOWN_TODAY, axis="week"), weekday, 1, strict=False)
-    moment = weekday_from(last, weekday, time.sign or max(context.tense, 0), strict=bool(time.sign))
+    moment = weekday_from(last, weekday, max(context.tense, 0), strict=False)
     # Friday and Monday are three days apart one way round and four the other.
     sure = abs(moment.start - last.day.start) <= 2 * DAY
     return moment if sure else replace(moment, guess=f"weekday {moment.start}")

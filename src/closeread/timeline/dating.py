@@ -54,15 +54,22 @@ class Placement:
 @dataclass(frozen=True, kw_only=True)
 class Dating:
     flat: str
-    lines: list[Line]
     conventions: Conventions
-    usual_offset: timedelta
     now: Moment | None = None  # the day of writing, given or found
     mentions: list[Mention] = field(default_factory=list)
     placements: dict[int, Placement] = field(default_factory=dict)  # by event
     links: list[tuple[int, int]] = field(default_factory=list)  # earlier, later: "a day later"
     conflicts: list[Conflict] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Events:
+    """Those of one sentence."""
+
+    ids: range
+    spans: Sequence[Span]
+    statuses: Sequence[Status]
 
 
 def date_events(
@@ -78,57 +85,80 @@ def date_events(
     now = document_date(date)
     flat = flattened(text)
     lines = read_layout(text, flat, sentences)
-    conventions = find_conventions(flat, lines, day_first)
-    resolver = Resolver(conventions, now)
-    dating = Dating(
-        flat=flat, lines=lines, conventions=conventions, usual_offset=resolver.usual_offset
-    )
+    dating = Dating(flat=flat, conventions=find_conventions(flat, lines, day_first))
+    resolver = Resolver(dating.conventions, now)
     starts = [event.start for event in events]
-    heading: Mention | None = None
     is_diary = sum(line.role == "heading" for line in lines) > 1
+    heading: Mention | None = None
+    stamp: Mention | None = None  # the time that opens this line of a log
     latest: int | None = None  # the main event of the sentence before
     for line in lines:
         resolver.enter(line)
-        own = range(bisect_left(starts, line.start), bisect_left(starts, line.end))
-        spans = [events[index] for index in own]
-        for time, ties in zip(line.times, tie_times(flat, line, spans), strict=True):
-            status = statuses[own[ties[0].event]] if ties else None
-            tense = _tense(flat, line, time, status)
-            if tense < 0 and ties and is_past_perfect(flat, spans[ties[0].event]):
-                tense = PAST_PERFECT
-            if time.measured and time.sign and tense <= 0:
-                continue  # "finished in two hours"
-            reading = resolver.read(time, line, tense, leads_story=_leads(flat, time, tense))
-            span = Span.of(text, time.start, time.end)
-            mention = Mention(span=span, expression=time, moment=reading.moment)
-            dating.mentions.append(mention)
-            if time is line.times[0] and line.role in ("heading", "dateline"):
-                heading = mention if line.role == "heading" else None
-                ties = [] if line.role == "dateline" else ties
-            _place(dating, mention, ties, own, statuses, direct=not time.narrated)
-            if time.narrated and time.shift and ties and ties[0].sure:
-                base = _counted_from(flat, line, spans, own, ties[0], latest)
-                if base is not None and statuses[base] == status:
-                    link = (base, own[ties[0].event])
-                    dating.links.append(link if time.shift > 0 else link[::-1])
-            if reading.fault:
-                reason = f'"{" ".join(span.text.split())}" {reading.fault}'
-                dating.conflicts.append(
-                    Conflict(events=[own[t.event] for t in ties], reason=reason)
-                )
-        main = main_events(flat, line.start, spans)
-        latest = own[main[0].event] if main else None
-        if heading and resolver.heading and not line.times:
-            # What is reported at 14:40 may have happened long before; a day's entry is that day's.
-            sure = resolver.heading.length >= DAY and is_diary
-            ties = [
-                Tie(tie.event, sure)
-                for tie in main
-                if statuses[own[tie.event]] in ("happened", "negated")
-            ]
-            _place(dating, heading, ties, own, statuses, direct=False)
+        ids = range(bisect_left(starts, line.start), bisect_left(starts, line.end))
+        own = _Events(ids, events[ids.start : ids.stop], statuses[ids.start : ids.stop])
+        mentions = []
+        for time, ties in zip(line.times, tie_times(flat, line, own.spans), strict=True):
+            if mention := _read(text, dating, resolver, line, own, time, ties):
+                mentions.append(mention)
+                _link(dating, line, own, time, ties, latest, statuses)
+        dating.mentions.extend(mentions)
+        if line.opens_line:
+            stamp = mentions[0] if mentions and line.role == "entry" else None
+        if mentions and line.role == "heading":
+            heading = mentions[0]
+        main = main_events(flat, line.start, own.spans)
+        latest = ids[main[0].event] if main else None
+        if not line.times and (above := stamp or (heading if resolver.heading else None)):
+            # What an update of 14:40 tells may be hours old; a day's entry is that day's.
+            sure = bool(stamp or (is_diary and above.moment and above.moment.length >= DAY))
+            past = (t for t in main if own.statuses[t.event] in ("happened", "negated"))
+            _place(dating, above, [Tie(tie.event, sure) for tie in past], own, direct=False)
     dating.warnings.extend(_ambiguity_warnings(dating.mentions))
     return replace(dating, now=resolver.now)
+
+
+def _read(
+    text: str,
+    dating: Dating,
+    resolver: Resolver,
+    line: Line,
+    own: _Events,
+    time: Expression,
+    ties: list[Tie],
+) -> Mention | None:
+    """Resolve one expression and give it to its events."""
+    tense = _tense(dating.flat, line, time, own.statuses[ties[0].event] if ties else None)
+    if tense < 0 and ties and is_past_perfect(dating.flat, own.spans[ties[0].event]):
+        tense = PAST_PERFECT
+    if time.measured and time.sign and tense <= 0:
+        return None  # "finished in two hours"
+    reading = resolver.read(time, line, tense, leads_story=_leads(dating.flat, time))
+    span = Span.of(text, time.start, time.end)
+    mention = Mention(span=span, expression=time, moment=reading.moment)
+    if line.role != "dateline":
+        _place(dating, mention, ties, own, direct=not time.narrated)
+    if reading.fault:
+        reason = f'"{" ".join(span.text.split())}" {reading.fault}'
+        dating.conflicts.append(Conflict(events=[own.ids[t.event] for t in ties], reason=reason))
+    return mention
+
+
+def _link(
+    dating: Dating,
+    line: Line,
+    own: _Events,
+    time: Expression,
+    ties: list[Tie],
+    latest: int | None,
+    statuses: Sequence[Status],
+) -> None:
+    """Order the event of "two days later" against the main one before it, dated or not."""
+    if not (time.narrated and time.shift and ties and ties[0].sure):
+        return
+    earlier = main_events(dating.flat, line.start, own.spans[: ties[0].event])
+    base, event = own.ids[earlier[0].event] if earlier else latest, own.ids[ties[0].event]
+    if base is not None and statuses[base] == statuses[event]:
+        dating.links.append((base, event) if time.shift > 0 else (event, base))
 
 
 def _tense(flat: str, line: Line, time: Expression, status: Status | None) -> int:
@@ -141,16 +171,7 @@ def _tense(flat: str, line: Line, time: Expression, status: Status | None) -> in
     return 1 if status is not None and time.bound in ("until", "before") else 0
 
 
-def _counted_from(
-    flat: str, line: Line, spans: Sequence[Span], own: range, tie: Tie, latest: int | None
-) -> int | None:
-    """The event that "two days later" counts from: the main one before it, dated or not."""
-    if earlier := main_events(flat, line.start, spans[: tie.event]):
-        return own[earlier[0].event]
-    return latest
-
-
-def _leads(flat: str, time: Expression, tense: int) -> bool:
+def _leads(flat: str, time: Expression) -> bool:
     """Whether the story moves to this time. "The next day" does not count from "since May"."""
     looks_back = time.narrated and (time.shift or 0) < 0
     return (
@@ -159,17 +180,11 @@ def _leads(flat: str, time: Expression, tense: int) -> bool:
 
 
 def _place(
-    dating: Dating,
-    mention: Mention,
-    ties: Sequence[Tie],
-    own: range,
-    statuses: Sequence[Status],
-    *,
-    direct: bool,
+    dating: Dating, mention: Mention, ties: Sequence[Tie], own: _Events, *, direct: bool
 ) -> None:
     for tie in ties:
-        event, moment = own[tie.event], mention.moment
-        if moment and statuses[event] == "ongoing" and not moment.open_start:
+        event, moment = own.ids[tie.event], mention.moment
+        if moment and own.statuses[tie.event] == "ongoing" and not moment.open_start:
             moment = replace(moment, open_end=True)
         placement = Placement(mention=mention, moment=moment, sure=tie.sure, direct=direct)
         held = dating.placements.get(event)

@@ -33,7 +33,7 @@ def stated_edges(dating: Dating) -> tuple[list[Before], bool]:
     frames: dict[object, list[_Dated]] = {}
     for event, placement in dating.placements.items():
         if placement.sure and placement.moment:
-            start, end = placement.moment.seconds(dating.usual_offset)
+            start, end = placement.moment.seconds(dating.conventions.usual_offset)
             dated = _Dated(end, start, event, placement.direct)
             frames.setdefault(placement.moment.frame, []).append(dated)
     edges, complete = [], True
@@ -99,7 +99,7 @@ def _order_by_time(count: int, pairs: Ints, dating: Dating) -> tuple[Ints, Bools
     names: dict[object, int] = {}
     for event, placement in dating.placements.items():
         if moment := placement.moment:
-            bounds[event] = moment.seconds(dating.usual_offset)
+            bounds[event] = moment.seconds(dating.conventions.usual_offset)
             axes[event] = names.setdefault(moment.axis, len(names))
             if placement.sure:
                 frames[event] = names.setdefault(moment.frame, len(names))

@@ -36,6 +36,7 @@ _NOUN_FOLLOWS = re.compile(
     r"\s+(?!(?:and|but|at|in|to|for|with|when|after|before|the|he|she|we|they|it)\b)[a-z]"
 )
 _NAME_FOLLOWS = re.compile(r" (?:Times|Telegraph|Mail|Herald|Express|Mirror|Show)\b")
+_ASIDE = re.compile(r"\s*\(\d[^()]{0,30}\)")
 _LOOK_BACK = 32
 _SLOTS = {
     "date": {"year", "month", "day", "numbers", "season", "stay_day"},
@@ -92,9 +93,7 @@ def find_expressions(text: str, start: int, end: int) -> list[Expression]:
         elif _stands_alone(
             expression, before, text[expression.end : min(end, expression.end + 24)]
         ):
-            restated = found and text[found[-1].end : expression.start].strip() == "("
-            if not restated:  # "9 a.m. local time (0100 UTC)"
-                found.append(replace(expression, bound=_bound(before)))
+            found.append(replace(expression, bound=_bound(before)))
     return found
 
 
@@ -117,7 +116,16 @@ def _joined(text: str, pieces: list[Fields]) -> list[Fields]:
     joined: list[Fields] = []
     for piece in pieces:
         last = joined[-1] if joined else None
-        if last and _GLUE.fullmatch(text, last["end"], piece["start"]) and _fit(last, piece):
+        if (
+            last
+            and "clock" in last
+            and "clock" in piece
+            and (aside := _ASIDE.match(text, last["end"]))
+        ):
+            last["end"] = aside.end()  # "9 a.m. local time (0100 UTC)" states one time twice
+        elif last and piece["start"] < last["end"]:
+            continue
+        elif last and _GLUE.fullmatch(text, last["end"], piece["start"]) and _fit(last, piece):
             last |= piece | {"start": last["start"]}
         else:
             joined.append(piece)

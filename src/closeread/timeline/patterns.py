@@ -92,7 +92,11 @@ def _clock(found: dict[str, str]) -> Fields:
         hour = hour % 12 + 12 * (meridiem == "p")
     if found.get("word", "").lower() == "midnight":
         hour = 24
-    seconds = hour * 3600 + int(found.get("minute", 0)) * 60 + float(found.get("second", 0))
+    seconds = (
+        hour * 3600
+        + int(found.get("minute", 0)) * 60
+        + float(found.get("second", "0").replace(",", "."))
+    )
     return {
         "clock": seconds,
         "precision": 10.0 ** -len(found["second"][3:]) if "second" in found else 60.0,
@@ -172,7 +176,7 @@ _TABLE: list[tuple[str, Callable[[dict[str, str]], Fields]]] = [
     (r"(?P<part>morning|afternoon|evening|night|lunchtime|early\s+hours)\b", _calendar),
     (
         rf"""(?:(?<=\d)T)?(?<![\d:.+])(?P<hour>2[0-4]|[01]?\d):(?P<minute>[0-5]\d)
-        (?::(?P<second>[0-5]\d(?:\.\d{{1,6}})?)\d*)?(?![\d]|:\d)(?:\s*{_MERIDIEM})?
+        (?::(?P<second>[0-5]\d(?:\.\d{{1,6}}|,\d{{3}}\b)?)\d*)?(?![\d]|:\d)(?:\s*{_MERIDIEM})?
         (?:(?:(?<=:\d\d:\d\d)\s?|(?<=T\d\d:\d\d)|(?<=\.\d{{3}})|(?<=\.\d{{6}})|\s?(?=\+)|\s(?=-\d{{4}}))
         (?P<offset>{NUMERIC_ZONE})(?!:))?{_ZONE}""",
         _clock,

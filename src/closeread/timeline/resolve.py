@@ -1,18 +1,14 @@
 """Reads a document's times in order, keeping track of "now" and of the day being told of."""
 
-from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from dataclasses import dataclass, replace
 
+from closeread.timeline.clocks import Voice, bare_clock, on_day
 from closeread.timeline.conventions import Conventions
 from closeread.timeline.dates import PAST_PERFECT, Context, named_days, shifted
 from closeread.timeline.expressions import Expression
 from closeread.timeline.layout import Line
-from closeread.timeline.moments import DAY, STAND_IN_DAY, Moment
-from closeread.timeline.zones import utc_offset
+from closeread.timeline.moments import DAY, Moment
 
-_HOUR = timedelta(hours=1)
-_PARTS = {"hours": (0, 6), "morning": (4, 12), "lunchtime": (11, 14), "afternoon": (12, 18)}
-_PARTS |= {"evening": (17, 24), "night": (18, 28)}
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
@@ -22,33 +18,15 @@ class Reading:
     fault: str | None = None  # how the expression contradicts itself or the calendar
 
 
-@dataclass
-class _Voice:
-    """What holds within one message of a thread, or within the document itself."""
-
-    depth: int
-    now: Moment | None
-    heading: Moment | None = None
-    told: Moment | None = None
-    told_in: int = -1  # paragraph
-    told_since: int = 0  # sentences
-    clock: Moment | None = None  # the last time of day
-    days: dict[object, Moment] = field(default_factory=dict)  # those told of so far
-
-
 class Resolver:
     """Call `enter` for each sentence, then `read` for each of its expressions."""
 
     def __init__(self, conventions: Conventions, now: Moment | None) -> None:
         self._conventions = conventions
         self._now_is_given = now is not None
-        self._voices = [_Voice(0, now)]
+        self._voices = [Voice(0, now)]
         self._last_date: Moment | None = None
         self._last_weekday: Moment | None = None
-        zone = conventions.usual_zone
-        self.usual_offset = (
-            zone and utc_offset(zone, now.start if now else STAND_IN_DAY)
-        ) or 0 * DAY
 
     @property
     def now(self) -> Moment | None:
@@ -127,7 +105,7 @@ class Resolver:
                 onwards = replace(onwards, now=first, last_date=None, last_weekday=first)
             last = self._point(closing, line, onwards).moment
         else:
-            last = self._on_day(closing, first.day)
+            last = on_day(closing, first.day, self._conventions)
             last = last.moved(DAY) if last.end <= first.start else last
         if last is None or last.axis != first.axis:
             return Reading(replace(first, open_end=True))
@@ -139,71 +117,16 @@ class Resolver:
 
     def _point(self, time: Expression, line: Line, context: Context) -> Reading:
         if not time.names_day:
-            return Reading(self._bare_clock(time, line, context.tense == PAST_PERFECT))
+            voice, flashback = self._voices[-1], context.tense == PAST_PERFECT
+            return Reading(bare_clock(time, line, voice, self._conventions, flashback=flashback))
         days = named_days(time, context)
         if days is None:
             return Reading(None)
         timed = (time.clock is not None or time.part) and days.length <= DAY
-        return Reading(self._on_day(time, days.day) if timed else days, _fault(time, days, context))
-
-    def _on_day(self, time: Expression, day: Moment) -> Moment:
-        if time.clock is None:
-            first, last = _PARTS[time.part or ""]
-            return day.at(day.start + first * _HOUR, day.start + last * _HOUR)
-        start = day.start + timedelta(seconds=time.clock)
-        if time.twelve_hour and time.part in ("afternoon", "evening", "night"):
-            start += 12 * _HOUR
-        if time.part == "night" and (start.hour < 5 or 12 <= start.hour < 17):
-            start += DAY if start.hour < 5 else 12 * _HOUR  # "Friday night at 1:30"
-        zone = time.zone or self._conventions.declared_zone
-        moment = day.at(start, start + timedelta(seconds=time.precision))
-        return replace(moment, offset=utc_offset(zone, start) if zone else None)
-
-    def _bare_clock(self, time: Expression, line: Line, flashback: bool) -> Moment:
-        voice = self._voices[-1]
-        day, previous = self._day_of_clock(line)
-        moment = self._on_day(time, day)
-        if previous is None:
-            return moment
-        step = timedelta(
-            seconds=moment.seconds(self.usual_offset)[0] - previous.seconds(self.usual_offset)[0]
+        return Reading(
+            on_day(time, days.day, self._conventions) if timed else days,
+            _fault(time, days, context),
         )
-        backwards = time.start in self._conventions.newest_first
-        if time.twelve_hour and step < -5 * _HOUR and previous.start.hour < 20:
-            return moment.moved(12 * _HOUR)  # "at 11:40 ... at 1:15"
-        # How far the clock must jump before a new day is likelier than a step against the story.
-        back = 9 if previous.length > _HOUR else 14 if line.role == "prose" else 12
-        if step < -back * _HOUR and not backwards:
-            return moment.moved(DAY)
-        if step > (12 if backwards or flashback else 19) * _HOUR and previous is not voice.heading:
-            return moment.moved(-DAY)
-        return moment
-
-    def _day_of_clock(self, line: Line) -> tuple[Moment, Moment | None]:
-        """The day that a bare time of day falls on, and the time on it that came before."""
-        voice = self._voices[-1]
-        told, clock = voice.told, voice.clock
-        if told and told.length <= DAY and line.role == "prose" and voice.told_in == line.paragraph:
-            if clock and clock.day == told.day:
-                return clock.day, clock
-            return told.day, told if told.length < 12 * _HOUR and told.start.hour >= 12 else None
-        if clock:
-            # Days told of since the last time of day leave it open which one this is on.
-            sure = (
-                line.role != "prose" or told is None or told.length > DAY or told.day == clock.day
-            )
-            guessed = replace(clock.day, guess=clock.guess or f"day {line.start}")
-            return clock.day if sure else guessed, clock
-        if voice.heading and voice.heading.length <= DAY:
-            return voice.heading.day, None
-        if voice.days:
-            first = next(iter(voice.days.values()))
-            return first if len(voice.days) == 1 else replace(
-                first, guess=f"day {line.start}"
-            ), None
-        if voice.now:
-            return voice.now.day, None
-        return Moment("today", STAND_IN_DAY, STAND_IN_DAY + DAY, guess=f"day {line.start}"), None
 
     def _remember(self, time: Expression, line: Line, moment: Moment, leads_story: bool) -> None:
         voice = self._voices[-1]
@@ -215,9 +138,11 @@ class Resolver:
             return
         if time.clock is not None and (leads_story or not time.names_day):
             voice.clock = moment
+            if line.role == "entry":
+                voice.stamps[time.clock] = moment
         elif line.role in ("heading", "entry") and time is line.times[0]:
             voice.clock = None
-            voice.days = {}
+            voice.days, voice.stamps = {}, {}
         if leads_story:
             voice.told, voice.told_in, voice.told_since = moment, line.paragraph, 0
             if moment.length <= DAY:
@@ -232,7 +157,7 @@ class Resolver:
         if is_own_date and not (self._now_is_given and len(self._voices) == 1):
             voice.now = moment
         if role == "message":
-            self._voices.append(_Voice(-1, moment))
+            self._voices.append(Voice(-1, moment))
         elif role == "heading":
             voice.heading = moment
 

@@ -15,15 +15,20 @@ _SUBORDINATE = re.compile(
     r"|following|despite|once|where|having|when|while)\b",
     re.IGNORECASE,
 )
-_RELATIVE = re.compile(r",\s*(?:who|which|whose)\b[^,]*,|\([^()]*\)")
+_OPENS_ASIDE = r",\s*(?:who|which|whose|after|before|following|when|while|despite)\b"
+_RELATIVE = re.compile(rf"{_OPENS_ASIDE}[^,]*,|\([^()]*\)")
 _COORDINATED = re.compile(
-    r"\b(?:and|then|but)\s+(?:(?:then|was|were|we|he|she|they|I|it)\s+){0,2}$"
+    r"\b(?:and|then|but)\s+(?:(?:then|was|were|we|he|she|they|I|it)\s+){0,2}$|;[^,;]{0,30}$"
 )
 _ATTRIBUTIVE = re.compile(r"\b(?:the|an?|his|her|its|their|our)\s+$", re.IGNORECASE)
 _INFINITIVE = re.compile(r"\bto\s+(?:be\s+)?$")
 _REPORTING = re.compile(r"(?:said|says|told|announced|confirmed|reported|stated|added)$")
-_ABOUT_A_TIME = re.compile(r"\b(?:for|to|than|with|like)\s+(?:the\s+)?$")
+_ABOUT_A_TIME = re.compile(
+    r"\b(?:for|to|than|with|like|(?:moved|postponed|changed)\s+from)\s+(?:the\s+)?$"
+)
 _PREPOSITION = re.compile(r"\b(?:until|since|before|after|during)\s+(?:(?:the|about|around)\s+)?$")
+_SETTING = re.compile(r"(?:In|At|During|Speaking)\s")  # "In a statement on Monday, he said"
+_TAKES_PLACE = re.compile(r"(?:occurr|happen|held|unfolded)|t(?:ook|akes?)\s+place")
 _NEARBY = 6  # events on each side of a time
 
 
@@ -86,7 +91,7 @@ def main_events(
 
 
 def _inside_aside(gap: str) -> bool:
-    return re.search(r",\s*(?:who|which|whose)\b|\([^)]*$", gap) is not None
+    return re.search(rf"{_OPENS_ASIDE}|\([^)]*$", gap) is not None
 
 
 def _ties(
@@ -119,6 +124,13 @@ def _ties(
         ties = _from_the_left(flat, time, events, clause)
         if _ABOUT_A_TIME.search(before) and not is_noun(flat, events[ties[0].event]):
             return []  # "scheduled for Friday" does not date the scheduling
+        if (
+            len(left) == 1
+            and _SETTING.match(flat, line.start)
+            and flat[time.end : time.end + 1] == ","
+        ):
+            following = main_events(flat, time.end, [events[index] for index in right])
+            ties += [Tie(right[tie.event], True) for tie in following[:1]]
         return ties
     gap = flat[events[left[-1]].end : time.start] if left else ""
     if (
@@ -151,6 +163,8 @@ def _from_the_left(
     adjacent = len(flat[events[last].end : time.start].split()) <= 2
     infinitive = _INFINITIVE.search(flat[max(0, events[verb].start - 8) : events[verb].start])
     ties = [Tie(verb, len(verbs) == 1 or (adjacent and verb == last) or not infinitive)]
+    if verb - 1 in clause and _TAKES_PLACE.match(flat, events[verb].start):
+        ties.append(Tie(verb - 1, True))  # "the crash occurred on Monday"
     if last != verb and adjacent:
         ties.append(Tie(last, False))
     ties += [Tie(i, False) for i in verbs[:-1] if not _REPORTING.match(events[i].text)]
