@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Never
 
 from tqdm import tqdm
 
@@ -167,7 +168,7 @@ def _stream_writer(out: Path | None, stack: ExitStack) -> Callable[[str], None]:
     return write
 
 
-def _progress_bar(done: int, *, hidden: bool = False) -> "tqdm[None]":
+def _progress_bar(done: int, *, hidden: bool = False) -> "tqdm[Never]":
     """A log file gets a line now and then, and nothing for a short job."""
     pause = 0.1 if sys.stderr.isatty() else 30.0
     return tqdm(initial=done, unit=" rows", disable=hidden, mininterval=pause, delay=pause)
