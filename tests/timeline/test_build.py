@@ -57,6 +57,17 @@ def test_a_plain_negation_overrules_the_model(text, status):
     assert timeline_of(text).events[0].status == status
 
 
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("He [ordered] an [inquiry].", "an inquiry"),
+        ("He never [had] a [fit].", "He never had a fit"),
+    ],
+)
+def test_a_noun_has_a_phrase_of_its_own_unless_it_is_denied(text, phrase):
+    assert timeline_of(text).events[1].phrase == phrase
+
+
 def test_the_weakest_verdict_of_a_cycle_gives_way():
     verdicts = [("rose", "before", "shook", 0.8), ("shook", "before", "fell", 0.95)]
     timeline = timeline_of(THREE, [*verdicts, ("fell", "before", "rose", 0.9)])

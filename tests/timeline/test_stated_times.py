@@ -211,6 +211,19 @@ def test_two_times_in_a_sentence_each_find_their_event():
     assert times == {"said": "Tuesday", "fire": "Monday", "set": "2019"}
 
 
+@pytest.mark.parametrize(
+    ("text", "dated"),
+    [
+        ("It [restarted] for routine [patching] at 09:50.", ["restarted"]),
+        ("He was [jailed] for [stealing] in 2003.", []),
+        ("Divers are [expected] to [reach|future] the wreck on Thursday.", ["reach"]),
+        ("The talk was [scheduled] for Friday.", []),
+    ],
+)
+def test_which_of_two_verbs_a_time_dates(text, dated):
+    assert [e.text for e in timeline_of(text).events if e.time] == dated
+
+
 def test_a_day_and_a_time_within_it_stay_unordered():
     assert unordered(
         timeline_of("It [fell] on 3 May. It [rose] at 09:00 on 3 May."), "fell", "rose"

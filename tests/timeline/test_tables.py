@@ -40,6 +40,12 @@ def test_control_characters_do_not_reach_the_terminal():
     assert all(line.isprintable() for line in table.split("\n"))
 
 
+def test_events_that_share_a_phrase_are_told_apart_and_overlaps_shown():
+    timeline = timeline_of("They [started] [singing].", [("started", "during", "singing", 0.9)])
+    row = timeline_text(timeline, width=80, colour=False).splitlines()[2]
+    assert row.endswith("They started singing (singing)  (during 1)")
+
+
 def test_no_events():
     assert timeline_text(timeline_of("Hello."), width=80, colour=False) == "No events were found."
 

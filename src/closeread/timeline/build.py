@@ -18,8 +18,10 @@ from closeread.timeline.layout import flattened
 from closeread.timeline.results import Timeline, TimelineEvent
 from closeread.timeline.wording import REACH, is_negated, phrase
 
-EVENT_THRESHOLD = 0.3
-ORDER_THRESHOLD = 0.6
+# Chosen on data/development. A missed event costs all of its pairs, so the first is low; the second
+# trades pairs left open against pairs reversed.
+EVENT_THRESHOLD = 0.25
+ORDER_THRESHOLD = 0.7
 
 
 def build_timeline(
@@ -92,7 +94,13 @@ def _events(
                 start=span.start,
                 end=span.end,
                 score=round(float(scores[index]), 3),
-                phrase=phrase(dating.flat, span, sentence, times[first:last]),
+                phrase=phrase(
+                    dating.flat,
+                    span,
+                    sentence,
+                    times[first:last],
+                    spans[index - 1] if index else None,
+                ),
                 sentence=sentence,
                 status=statuses[index],
                 time=placement.mention.stated() if placement and placement.sure else None,

@@ -2,6 +2,7 @@
 
 import textwrap
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from itertools import zip_longest
 
@@ -80,14 +81,19 @@ def _rows(timeline: Timeline, row_of: dict[int, int]) -> list[list[str]]:
     after: dict[int, list[int]] = {event.id: [] for event in timeline.events}
     for edge in without_shortcuts(max(row_of) + 1, timeline.before, ranked=False):
         after[edge.later].append(row_of[edge.earlier])
-    overlaps = _overlaps(timeline)
+    alongside = {}  # for each row, the row above that most likely overlaps it
+    for overlap in sorted(timeline.overlaps, key=lambda overlap: overlap.score):
+        above, below = sorted((row_of[overlap.a], row_of[overlap.b]))
+        alongside[below] = above
+    phrases = Counter((event.sentence.start, event.phrase) for event in timeline.events)
     rows = [["#", "when", "event", "after"]]
     for event in timeline.events:
         row = row_of[event.id]
         order = _listed(after[event.id])
-        if alongside := [row_of[other] for other in overlaps[event.id] if row_of[other] < row]:
-            order += f" (during {_listed(alongside)})"
-        rows.append([str(row), _when(event.time), _described(event), order.strip()])
+        if row in alongside:
+            order += f" (during {alongside[row]})"
+        described = _described(event, phrases[event.sentence.start, event.phrase] > 1)
+        rows.append([str(row), _when(event.time), described, order.strip()])
     return rows
 
 
@@ -97,9 +103,10 @@ def _widths(rows: list[list[str]], width: int) -> list[int]:
     return [number, when, min(event, width - number - when - after - 6), after]
 
 
-def _described(event: TimelineEvent) -> str:
+def _described(event: TimelineEvent, shares_phrase: bool) -> str:
     label = _LABELS.get(event.status)
-    return _printable(event.phrase) + (f" [{label}]" if label else "")
+    words = f"{event.phrase} ({event.text})" if shares_phrase else event.phrase
+    return _printable(words) + (f" [{label}]" if label else "")
 
 
 def _when(time: StatedTime | None) -> str:

@@ -29,6 +29,8 @@ _ABOUT_A_TIME = re.compile(
 _PREPOSITION = re.compile(r"\b(?:until|since|before|after|during)\s+(?:(?:the|about|around)\s+)?$")
 _SETTING = re.compile(r"(?:In|At|During|Speaking)\s")  # "In a statement on Monday, he said"
 _TAKES_PLACE = re.compile(r"(?:occurr|happen|held|unfolded)|t(?:ook|akes?)\s+place")
+_FOR_DOING = re.compile(r"\b(?:for|of)\s+(?:\w+\s+)?\w+ing$")
+_PLANNING = re.compile(r"due|set|scheduled|(?:expect|plan|hope|intend)(?:s|n?e?d)?")
 _NEARBY = 6  # events on each side of a time
 
 
@@ -144,7 +146,7 @@ def _ties(
     flashbacks = time.names_day or time.bound == "until"
     following = main_events(flat, time.end, [events[i] for i in right], flashbacks=flashbacks)
     # In "the crash, on Monday, killed two" or "the man who left on Monday said" it looks back.
-    fronted = not left or re.search(r"(?:;|\b(?:and|but|then|that))[\s,]+(?:\w+\s+){0,2}$", gap)
+    fronted = not left or re.search(r"(?:;|\b(?:and|but|then|that))[\s,]+(?:\w+\s+){0,4}$", gap)
     lead = flat[max(line.start, time.start - REACH) : time.start]
     plain = bool(fronted) and (bool(left) or len(lead.split()) <= 4)
     ties = [Tie(right[tie.event], plain and tie.sure) for tie in following]
@@ -162,10 +164,14 @@ def _from_the_left(
     verb = verbs[-1]
     adjacent = len(flat[events[last].end : time.start].split()) <= 2
     infinitive = _INFINITIVE.search(flat[max(0, events[verb].start - 8) : events[verb].start])
-    ties = [Tie(verb, len(verbs) == 1 or (adjacent and verb == last) or not infinitive)]
+    if len(verbs) > 1 and _FOR_DOING.search(flat, events[verbs[-2]].end, events[verb].end):
+        # "Restarted for patching at 09:50" dates the first; "jailed for stealing in 2003", either.
+        return [Tie(verbs[-2], time.clock is not None), Tie(verb, False)]
+    planned = len(verbs) > 1 and _PLANNING.fullmatch(events[verbs[-2]].text) is not None
+    ties = [Tie(verb, len(verbs) == 1 or planned or (adjacent and verb == last) or not infinitive)]
     if verb - 1 in clause and _TAKES_PLACE.match(flat, events[verb].start):
         ties.append(Tie(verb - 1, True))  # "the crash occurred on Monday"
     if last != verb and adjacent:
         ties.append(Tie(last, False))
-    ties += [Tie(i, False) for i in verbs[:-1] if not _REPORTING.match(events[i].text)]
+    ties += [Tie(i, False) for i in verbs[:-1] if not (planned or _REPORTING.match(events[i].text))]
     return ties

@@ -27,6 +27,8 @@ _DANGLING = _FUNCTION_WORDS | {
     "shortly",
     "just",
     "some",
+    "less",
+    "more",
 }
 _HELPER = r"(?:be|been|being|have|had|get|got|yet|ever|even|once|\w+ly|able\s+to|manage\s+to)"
 _NEGATED = re.compile(
@@ -74,8 +76,13 @@ def is_noun(flat: str, event: Span) -> bool:
     )
 
 
-def phrase(flat: str, event: Span, sentence: Span, times: Sequence[tuple[int, int]]) -> str:
-    """A few words of the event's own clause, without the stated times in `times`."""
+def phrase(
+    flat: str, event: Span, sentence: Span, times: Sequence[tuple[int, int]], previous: Span | None
+) -> str:
+    """A few words of the event's own clause, without the stated times in `times`.
+
+    A noun leaves the `previous` event its own words: "an inquiry", not "he ordered an inquiry".
+    """
     start, end = max(sentence.start, event.start - REACH), min(sentence.end, event.end + REACH)
     for time_start, time_end in times:
         if time_end <= event.start and not re.match(r"['’]s", flat[time_end : time_end + 2]):
@@ -83,6 +90,8 @@ def phrase(flat: str, event: Span, sentence: Span, times: Sequence[tuple[int, in
         elif time_start >= event.end:
             end = min(end, time_start)
     before = BREAK.split(flat[start : event.start])[-1]
+    if previous and previous.end >= event.start - len(before) and _is_plain_noun(before):
+        before = before.split()[-1] + " "
     after = BREAK.split(flat[event.end : end])[0]
     # What touches the event stays with it: the "'s" of "the outage's cause".
     left = (before + "\0").split()
@@ -93,6 +102,12 @@ def phrase(flat: str, event: Span, sentence: Span, times: Sequence[tuple[int, in
         *_trimmed_right(right[1:]),
     ]
     return _LIST_MARK.sub("", " ".join(words)).rstrip(".!?…*_ ") or event.text
+
+
+def _is_plain_noun(before: str) -> bool:
+    words = before.lower().split()
+    denied = any(_DENIAL.fullmatch(word) or word.startswith("denie") for word in words)
+    return bool(words) and words[-1] in ("a", "an", "the") and not denied
 
 
 def _trimmed_left(words: list[str]) -> list[str]:
