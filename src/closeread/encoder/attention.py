@@ -34,8 +34,11 @@ def attend(query: Tensor, key: Tensor, value: Tensor, layouts: Sequence[Layout])
 def _attend_one(query: Tensor, key: Tensor, value: Tensor, layout: Layout) -> Tensor:
     if layout.branches is None or layout.branch_places is None:
         return full_attention(query, key, value)
-    trunk_key, trunk_value = key[: layout.trunk], value[: layout.trunk]
-    trunk = full_attention(query[: layout.trunk], trunk_key, trunk_value)
+    # `narrow`, unlike a slice, lets the exporter see how long the result is.
+    trunk_query, trunk_key, trunk_value = (
+        p.narrow(0, 0, layout.trunk) for p in (query, key, value)
+    )
+    trunk = full_attention(trunk_query, trunk_key, trunk_value)
 
     # Each branch is a row of its own, so its result can't depend on the other branches.
     count, width = layout.branches.shape

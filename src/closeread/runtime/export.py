@@ -67,10 +67,10 @@ def _trace(model: OneSequence, example: dict[str, torch.Tensor]) -> onnx.ModelPr
         )
     assert program is not None
     graph = program.model.graph
-    for name in dict(model.named_parameters()).keys() & graph.initializers.keys():
-        graph.initializers.pop(name).const_value = None
-    loose = {v.name: v for node in graph for v in node.inputs if v is not None and v.name}
-    graph.inputs.extend(loose[name] for name in sorted(loose) if name.startswith(_PREFIX))
+    for name in sorted(dict(model.named_parameters()).keys() & graph.initializers.keys()):
+        weight = graph.initializers.pop(name)
+        weight.const_value = None
+        graph.inputs.append(weight)
     onnxscript.optimizer.optimize(program.model)
     proto = ir.to_proto(program.model)
     # Stack traces name the machine that exported, and would outweigh the graph.

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from closeread.errors import ModelError
@@ -38,10 +39,13 @@ def fetch(repo: str, revision: str | None, filenames: Sequence[str]) -> Path | N
 
 
 def _download(repo: str, revision: str | None, filename: str) -> Path | None:
-    from huggingface_hub import errors, hf_hub_download
+    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
-    _log.info("Fetching %s of %s", filename, repo)
     try:
+        # With no network this fails at once, where the download would retry for half a minute.
+        with suppress(errors.HfHubHTTPError):
+            get_hf_file_metadata(hf_hub_url(repo, filename, revision=revision))
+            _log.info("Fetching %s of %s", filename, repo)
         return Path(hf_hub_download(repo, filename, revision=revision))
     except errors.RemoteEntryNotFoundError:
         return None
@@ -51,6 +55,6 @@ def _download(repo: str, revision: str | None, filename: str) -> Path | None:
     except Exception as error:  # The HTTP client's own errors pass through unwrapped.
         cause = error.strerror if isinstance(error, OSError) else None
         raise ModelError(
-            f"could not download {filename} of {repo} ({cause or 'the hub did not serve it'}). "
+            f"could not download {filename} of {repo} ({cause or 'no connection to the hub, or it refused'}). "
             "Connect once, or run 'closeread download --to FOLDER' elsewhere and copy the folder"
         ) from error

@@ -14,6 +14,7 @@ from closeread.temporal.questions import Direction, Modality
 from closeread.temporal.results import Answer, Event
 from closeread.temporal.scanning import Findings, Scan
 from closeread.text.spans import Span
+from closeread.text.words import stem
 from closeread.timeline.answering import events_by_time, is_time_phrase, related_events
 from closeread.timeline.build import build_timeline
 from closeread.timeline.results import Timeline, TimelineEvent
@@ -98,7 +99,7 @@ class Answerer:
                 return replace(answer, events=direct)
             return replace(answer, outcome="anchor_not_found")
         if self.orders_events and (is_long or overruled):
-            direct = self._from_timeline(anchor, direction, question.parsed.modality)
+            direct, anchor = self._from_timeline(anchor, direction, question.parsed.modality)
         return replace(
             answer,
             events=direct,
@@ -106,12 +107,36 @@ class Answerer:
             other_anchors=[words[index] for index in anchor.others],
         )
 
-    def _from_timeline(self, anchor: Anchor, direction: Direction, kind: Modality) -> list[Event]:
-        word = self.scan.tokens.words[anchor.word]
-        timeline = self._timeline
+    def _from_timeline(
+        self, anchor: Anchor, direction: Direction, modality: Modality
+    ) -> tuple[list[Event], Anchor]:
+        """The answer, and the anchor without those rivals that are the same event."""
+        words = self.scan.tokens.words
+        word, timeline = words[anchor.word], self._timeline
         if not any(event.start == word.start for event in timeline.events):
             timeline = self._build([anchor.word])
-        return _fitting(related_events(timeline, word, direction), kind)
+        mentions = _mentions(timeline, word)
+        found: dict[TimelineEvent, float] = {}
+        # What overlaps any mention overlaps the event; for order, one mention's word is safer.
+        for mention in mentions if direction == "during" else [word]:
+            for event, score in related_events(timeline, mention, direction):
+                found[event] = max(score, found.get(event, 0))
+        starts = {mention.start for mention in mentions}
+        events = _fitting([pair for pair in found.items() if pair[0].start not in starts], modality)
+        return events, replace(
+            anchor, others=[i for i in anchor.others if words[i].start not in starts]
+        )
+
+
+def _mentions(timeline: Timeline, word: Span) -> list[Span]:
+    """The same word at the same time is the same event: "the outage ... during the outage"."""
+    mentions = [word]
+    for mention in mentions:
+        for event, _ in related_events(timeline, mention, "during"):
+            span = Span(event.text, event.start, event.end)
+            if stem(span.text) == stem(word.text) and span not in mentions:
+                mentions.append(span)
+    return mentions
 
 
 def _fitting(events: Sequence[tuple[TimelineEvent, float]], modality: Modality) -> list[Event]:

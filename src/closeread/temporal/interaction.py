@@ -107,7 +107,9 @@ class Interaction(nn.Module):
         rows = torch.cat([tokens + self.token_features(token_matched[..., None]), words], dim=1)
         padding = torch.cat(
             [torch.where(present, 0.0, MASKED), torch.zeros_like(word_features[..., 0])], dim=1
-        )[:, None, None]
+        )
+        # ONNX Runtime's attention does not broadcast a mask over the queries.
+        padding = padding[:, None, None].expand(-1, 1, rows.shape[1], -1)
         rows = self.layers[0](rows, padding)
 
         normed = self.anchor_norm(rows)

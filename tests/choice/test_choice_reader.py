@@ -1,0 +1,144 @@
+import numpy as np
+import pytest
+import tiny
+import torch
+
+from closeread import ChoiceReader, InputError, MissingExtraError
+from closeread.choice.cloze import Cloze
+from closeread.choice.cloze_scorer import ClozeScorer
+from closeread.choice.marked import encode_chunks
+from closeread.choice.metrics import summarise
+from closeread.choice.scoring import Request
+from closeread.runtime.base import Base
+from closeread.runtime.networks import marked_network
+
+FILLER = "A wall stood there. " * 200
+QUESTION = "It was ___."
+
+
+@pytest.fixture(scope="module")
+def reader(choice_model):
+    return ChoiceReader.load(choice_model)
+
+
+def test_the_answer_follows_the_text_and_cites_it(reader):
+    for colour in tiny.COLOURS:
+        documents = {"a.txt": f"The door is {colour}. They left."}
+        choice = reader.choose(documents, QUESTION, tiny.COLOURS)
+        assert (choice.answer, choice.index) == (colour, tiny.COLOURS.index(colour))
+        assert sum(choice.scores) == pytest.approx(1)
+        assert (choice.evidence.source, choice.evidence.text) == ("a.txt", f"The door is {colour}.")
+
+
+class Spotter:
+    """An engine that is sure of an option where the window has it, and leans to the first."""
+
+    calls = 0
+
+    def __call__(self, inputs):
+        self.calls += 1
+        seen = np.isin(inputs["option_tokens"], inputs["ids"]).all(axis=1)
+        leaning = np.where(np.arange(len(seen)) == 0, -7.0, -12.0)
+        return {"scores": np.where(seen, -0.1, leaning), "support": np.zeros(1)}
+
+
+@pytest.mark.parametrize("every_window", [False, True])
+@pytest.mark.parametrize("place", [0, 2000, 4000])
+def test_one_deciding_sentence_is_not_averaged_away(roberta, place, every_window):
+    text = FILLER[:place] + "The door is blue. " + FILLER[place:]
+    engine = Spotter()
+    verdict = ClozeScorer(engine, Base.find(str(roberta)).vocabulary, 32, 128)(
+        Request(
+            documents={"text": text},
+            question=QUESTION,
+            options=tiny.COLOURS,
+            windows=None,
+            every_window=every_window,
+        )
+    )
+    assert verdict.logits.argmax() == 2
+    assert verdict.relevance.evidence(verdict.deciding, 2).start == place
+    assert engine.calls == (len(verdict.relevance.passages) if every_window else 4)
+
+
+def test_evidence_in_an_endless_line_is_the_part_that_was_read(reader):
+    text = "wall " * 4000 + "door red " + "wall " * 50
+    evidence = reader.choose(text, QUESTION, ["red", "red door"], windows=1).evidence
+    assert "door red" in evidence.text == text[evidence.start : evidence.end]
+    assert len(evidence.text) < 200
+
+
+def test_a_text_that_touches_no_option_is_flagged(reader):
+    choice = reader.choose("A wall stood there.", "The door is ___.", tiny.COLOURS)
+    assert not choice.supported
+    assert "none of the options" in choice.warnings[0]
+
+
+def test_an_option_of_several_tokens_gets_a_mask_for_each(roberta):
+    vocabulary = Base.find(str(roberta)).vocabulary
+    fillings = Cloze(vocabulary, QUESTION, ["red", "red or green", "blue"], "").fillings([9])
+    assert [f.options for f in fillings] == [[0, 2], [1]]
+    assert [(f.packed.ids == vocabulary.mask).sum() for f in fillings] == [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("question", "options", "message"),
+    [
+        (QUESTION, ["red"], "at least two options"),
+        (QUESTION, ["red", " "], "option 2"),
+        (QUESTION, ["red", "\u200b"], "option 2"),
+        ("It was " + "the door or " * 60 + "___.", ["red", "blue"], "no room for the document"),
+    ],
+)
+def test_bad_input(reader, question, options, message):
+    with pytest.raises(InputError, match=message):
+        reader.choose("The door is red.", question, options)
+
+
+@pytest.mark.parametrize("question", ["Why did it close?", "It was ___ and ___."])
+def test_without_torch_a_plain_question_says_what_to_install(reader, monkeypatch, question):
+    monkeypatch.setattr("closeread.errors.find_spec", lambda name: None)
+    with pytest.raises(MissingExtraError, match=r"flan-t5-base.*pip install"):
+        reader.choose("The door is red.", question, tiny.COLOURS)
+
+
+@pytest.mark.parametrize("kind", ["roberta", "distilbert"])
+def test_any_masked_language_model_works_untrained(tmp_path, kind):
+    reference = tiny.make_base(tmp_path, kind)
+    text = "The door is red."
+    choice = ChoiceReader.load(tmp_path, precision="fp32").choose(text, QUESTION, tiny.COLOURS)
+    vocabulary = Base.find(str(tmp_path)).vocabulary
+    (filling,) = Cloze(vocabulary, QUESTION, tiny.COLOURS, text).fillings(
+        vocabulary.tokenize(text).ids
+    )
+    logits = reference(torch.tensor(filling.packed.ids)[None]).logits[0, filling.blanks[0]]
+    expected = logits[filling.option_tokens[:, 0]].softmax(0).tolist()
+    assert choice.scores == pytest.approx(expected, abs=1e-4)
+
+
+def test_longformer_reads_6000_tokens_in_two_chunks_and_the_last_one_counts(roberta):
+    base = Base.find(str(roberta))
+    torch.manual_seed(0)
+    network = marked_network(base, {}).eval()
+    texts = [
+        ["A wall stood there. " * 1199 + f"The door is {colour}."] for colour in ("red", "blue")
+    ]
+    assert len(base.vocabulary.tokenize(texts[0][0]).ids) == 6000
+    chunks = encode_chunks(base.vocabulary, texts[0], QUESTION, tiny.COLOURS, network.max_tokens)
+    first, last = chunks.sequences
+    assert len(first.ids) == 4096
+    assert first.trunk + last.trunk - 4 == 6000
+    assert first.ids[first.trunk :].tolist() == last.ids[last.trunk :].tolist()
+    with torch.no_grad():
+        red, again, blue = (network(texts[n], QUESTION, tiny.COLOURS) for n in (0, 0, 1))
+    assert torch.equal(red, again)
+    assert not torch.equal(red, blue)
+
+
+def test_metrics_against_values_worked_out_by_hand():
+    # Chosen: 0, 0, 1, 0. F1 is 4/5 for class 0, 1 for class 1 and 0 for class 2.
+    scores = summarise([0, 0, 1, 2], [[3, 2, 1], [3, 1, 2], [1, 3, 2], [3, 2, 1]])
+    assert scores["accuracy"] == 75
+    assert scores["macro_f1"] == pytest.approx(100 * (4 / 5 + 1) / 3, abs=0.01)
+    assert scores["weighted_f1"] == pytest.approx(100 * (2 * 4 / 5 + 1) / 4, abs=0.01)
+    assert scores["mrr"] == pytest.approx(100 * (3 + 1 / 3) / 4, abs=0.01)

@@ -1,0 +1,91 @@
+import os
+
+import pytest
+import tiny
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+# Tiny models gain nothing from threads, and one thread keeps runs comparable bit for bit.
+os.environ["OMP_NUM_THREADS"] = "1"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CLOSEREAD_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("CLOSEREAD_MODELS", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not tiny.SHARED.is_dir():
+        pytest.skip("needs the data sets in ../shared")
+    return tiny.SHARED
+
+
+def _base(factory, kind, **more):
+    folder = factory.mktemp(kind)
+    tiny.make_base(folder, kind, **more)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def roberta(tmp_path_factory):
+    return _base(tmp_path_factory, "roberta", type_vocab_size=1)
+
+
+@pytest.fixture(scope="session")
+def bert(tmp_path_factory):
+    return _base(tmp_path_factory, "bert")
+
+
+@pytest.fixture(scope="session")
+def temporal_data(tmp_path_factory):
+    return tiny.write_temporal(tmp_path_factory.mktemp("data") / "temporal.json")
+
+
+@pytest.fixture(scope="session")
+def choice_data(tmp_path_factory):
+    return tiny.write_choice(tmp_path_factory.mktemp("data") / "choice.jsonl")
+
+
+def _trained(factory, recipe, data, overrides):
+    from closeread.training.run import train
+
+    out = factory.mktemp("models") / recipe
+    train(recipe, train=[data], dev=[data], out=out, overrides=overrides)
+    return out
+
+
+@pytest.fixture(scope="session")
+def temporal_model(tmp_path_factory, roberta, temporal_data):
+    overrides = tiny.QUICK_TEMPORAL | {"encoder": str(roberta), "epochs": 50}
+    return _trained(tmp_path_factory, "temporal", temporal_data, overrides)
+
+
+@pytest.fixture(scope="session")
+def choice_model(tmp_path_factory, roberta, choice_data):
+    overrides = tiny.QUICK_CLOZE | {"encoder": str(roberta), "epochs": 40}
+    return _trained(tmp_path_factory, "choice", choice_data, overrides)
+
+
+@pytest.fixture
+def no_export(monkeypatch):
+    """Exporting takes longer than training a tiny model, and has tests of its own."""
+    for module in ("temporal", "cloze"):
+        monkeypatch.setattr(f"closeread.training.{module}.export", lambda *_: {})
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command line in this process, giving its status, output and errors."""
+    from closeread.cli.main import main
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        return (status, *capsys.readouterr())
+
+    return run

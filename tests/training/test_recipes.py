@@ -1,0 +1,101 @@
+"""Every shipped recipe learns a tiny set, and its folder then gives those answers."""
+
+import json
+
+import numpy as np
+import pytest
+import tiny
+
+from closeread import ChoiceReader, InputError, TemporalReader
+from closeread.runtime.folder import ModelFolder
+from closeread.training.glove import read_vectors
+from closeread.training.recipe import recipe_names
+from closeread.training.run import train
+
+PAPER = [n for n in recipe_names() if n.startswith("temporal-") and n != "temporal-finetune"]
+
+
+def learn(recipe, data, out, **overrides):
+    return train(recipe, train=[data], dev=[data], out=out, overrides=overrides).scores["f1"]
+
+
+@pytest.mark.parametrize("recipe", PAPER)
+def test_temporal_paper_recipes(recipe, roberta, bert, temporal_data, tmp_path, no_export):
+    encoder = bert if recipe == "temporal-paper" else roberta
+    quick = tiny.QUICK | {"encoder": str(encoder), "epochs": 20, "dropout": 0.1}
+    assert learn(recipe, temporal_data, tmp_path, **quick) == 100
+    reader = TemporalReader.load(tmp_path, device="torch")
+    answer = reader.ask("They failed. Then we left.", "What happened before we left?")
+    assert [event.text for event in answer.events] == ["failed"]
+
+
+@pytest.mark.parametrize("recipe", ["choice-longformer", "choice-bert", "choice-gated"])
+def test_choice_paper_recipes(recipe, roberta, bert, choice_data, tmp_path):
+    if recipe == "choice-gated":
+        quick = {"embedding_size": 16, "hidden_size": 8, "dropout": 0.0, "learning_rate": 2e-2}
+    else:
+        quick = tiny.QUICK | {"encoder": str(bert if recipe == "choice-bert" else roberta)}
+    assert learn(recipe, choice_data, tmp_path, **quick | {"epochs": 60, "batch_size": 8}) == 100
+    row = json.loads(choice_data.read_text().splitlines()[2])
+    choice = ChoiceReader.load(tmp_path).choose(
+        row["article"], row["question"], [*tiny.COLOURS, "wall"]
+    )
+    assert choice.answer == "blue"
+
+
+def test_default_recipes(temporal_model, choice_model):
+    for folder in (temporal_model, choice_model):
+        log = [json.loads(line) for line in (folder / "metrics.jsonl").read_text().splitlines()]
+        scores = [row["validation"]["f1"] for row in log if "validation" in row]
+        assert scores[0] < max(scores) == 100
+        assert "| 100.0 |" in (folder / "README.md").read_text()
+
+
+@pytest.mark.parametrize("kind", ["temporal", "choice"])
+def test_fine_tuning_starts_from_the_models_weights(kind, request, tmp_path, no_export):
+    start, data = (request.getfixturevalue(f"{kind}_{part}") for part in ("model", "data"))
+    quick = {"start_from": str(start), "epochs": 1, "int8": False}
+    assert learn(f"{kind}-finetune", data, tmp_path, **quick) == 100
+    before, after = (ModelFolder.open(folder).weights() for folder in (start, tmp_path))
+    assert 0 < max(np.abs(after[name] - before[name]).max() for name in before) < 0.01
+
+
+def test_longformer_trains_on_real_recam_rows(shared, roberta, tmp_path):
+    rows = (shared / "data/recam/task1-trial.jsonl").read_text().splitlines()[:3]
+    data = tmp_path / "rows.jsonl"
+    data.write_text("\n".join(rows))
+    quick = tiny.QUICK | {"encoder": str(roberta), "epochs": 12, "attention_window": 64}
+    assert learn("choice-longformer", data, tmp_path / "out", **quick) == 100
+
+
+def test_glove_vectors_are_read_for_known_words(tmp_path):
+    path = tmp_path / "glove.txt"
+    path.write_text("the 1 2\n. . . 5 6\nred 3 4\n")
+    assert [(row, v.tolist()) for row, v in read_vectors(path, {"red": 7, ".": 1}, 2)] == [
+        (7, [3, 4])
+    ]
+    with pytest.raises(InputError, match="line 1 has 2 numbers, but embedding_size is 3"):
+        list(read_vectors(path, {}, 3))
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ({"epoch": 3}, "did you mean epochs"),
+        ({"epochs": "many"}, "epochs must be a whole number"),
+        ({"batch_size": 0}, "at least 1"),
+        ({"encoding": "both"}, "one of joint, shared"),
+        ({"frozen_layers": 9}, "has 2 layers"),
+    ],
+)
+def test_bad_settings_are_named_and_leave_no_folder(
+    overrides, message, roberta, temporal_data, tmp_path
+):
+    with pytest.raises(InputError, match=message):
+        learn("temporal", temporal_data, tmp_path / "out", encoder=str(roberta), **overrides)
+    assert not (tmp_path / "out").exists()
+
+
+def test_data_of_the_other_reader_is_refused(choice_data, tmp_path):
+    with pytest.raises(InputError, match=r"choice\.jsonl: this recipe trains on temporal"):
+        learn("temporal", choice_data, tmp_path)
