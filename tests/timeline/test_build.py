@@ -23,6 +23,16 @@ THREE = "It [rose]. It [shook]. It [fell]."
         ("- 09:15 She [restarts] the gateway.", "She restarts the gateway"),
         ("He fell but never [lost] consciousness.", "never lost consciousness"),
         ("> The night shift\n> [packed] it on Monday.", "The night shift packed it"),
+        ("The standby did not [take] over, because of a bug.", "The standby did not take over"),
+        ("She [logged] in at 10:00.", "She logged in"),
+        ("She [left] on Monday.", "She left"),
+        ("It [ran] over the weekend.", "It ran over the weekend"),
+        ("I [found] that the room was warm.", "I found that the room was warm"),
+        ("| **[Rolled] back** `api` |", "Rolled back api"),
+        (
+            "It [bought] its much smaller rival Datavane.",
+            "It bought its much smaller rival Datavane",
+        ),
         ("2. The jury [retired].", "The jury retired"),
         (
             "He fell and never in all his many long working years [complained].",
@@ -50,6 +60,16 @@ def test_phrases(text, phrase):
         ("It should not have [happened].", "happened"),
         ("He did not wait and [left].", "happened"),
         ("No fewer than ten were [hurt].", "happened"),
+        ("He denied chest [pain].", "negated"),
+        ("He had no fever or [cough].", "negated"),
+        ("He denies nausea, [vomiting] or diarrhoea.", "negated"),
+        ("Negative for [fracture].", "negated"),
+        ("No leaks [found].", "negated"),
+        ("It went without [incident].", "negated"),
+        ("He denied the [attack].", "happened"),
+        ("He denied [reports] of a sale.", "happened"),
+        ("He had no fever or rash and [went] home.", "happened"),
+        ("A man with no licence [crashed].", "happened"),
         ("It will [rain|future].", "future"),
     ],
 )
@@ -61,10 +81,15 @@ def test_a_plain_negation_overrules_the_model(text, status):
     ("text", "phrase"),
     [
         ("He [ordered] an [inquiry].", "an inquiry"),
-        ("He never [had] a [fit].", "He never had a fit"),
+        ("He never [had] a [fit].", "never had a fit"),
+        ("It [grew]. The [release] [leaked] connections.", "The release"),
+        ("He [developed] acute [delirium] at home.", "acute delirium"),
+        ("He [denied] chest [pain].", "denied chest pain"),
+        ("It [ended]. [Talks] [resumed].", "Talks"),
+        ("They [threatened] to [manage] it.", "to manage it"),
     ],
 )
-def test_a_noun_has_a_phrase_of_its_own_unless_it_is_denied(text, phrase):
+def test_the_second_event_of_a_clause_has_a_phrase_of_its_own(text, phrase):
     assert timeline_of(text).events[1].phrase == phrase
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from closeread.text.spans import Span
 
@@ -10,7 +11,10 @@ _LINE_END = re.compile(r"\r\n|[\r\n\x0b\x0c\x85\u2028\u2029]")
 _QUOTE_MARKS = re.compile(r"[ \t>]*")
 _NEW_ITEM = re.compile(
     r"""[-*+•–—]\s | \#{1,6}\s | \| | \(?\d{1,3}[.)]\s
-      | \[?\d{4}-\d\d-\d\d | \[?\d{1,2}:\d\d | [A-Z][\w-]*(?:\ [\w-]+){0,2}:\s""",
+      | \[?\d{4}-\d\d-\d\d | \[?\d{1,2}:\d\d | [A-Z][\w-]*(?:\ [\w-]+){0,2}:\s
+      | \[?(?:[A-Z][a-z]{2}\ )?[A-Z][a-z]{2}\ +\d{1,2}\ \d\d:\d\d:\d\d
+      | \[?\d{1,4}/\w{1,3}/\d{1,4}[\ :]\d\d:\d\d
+      | \[?(?:DEBUG|INFO|WARN|WARNING|ERROR)\]?\ +\[?\d""",
     re.VERBOSE,
 )
 _DANGLING = re.compile(
@@ -24,7 +28,14 @@ _ABBREVIATION = re.compile(
 )
 _MERIDIEM = re.compile(r"\b[ap]\.m$")
 _AFTER_MERIDIEM = re.compile(r"\s+(?:[A-Z]{2,4}|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b")
-_SHORTEST_WRAPPED_LINE = 55
+_MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
+_BROKEN_DATE = re.compile(
+    rf"\b(?:on|by|of|from|to|until|since|and)\ (?:\d\d?(?:st|nd|rd|th)?\n(?:{_MONTH})\b"
+    rf"|(?:\d\d?\ )?(?:{_MONTH})\n\d)"
+)
+_OPENS_SENTENCE = re.compile(r"(?:The|An?|We|He|She|It|They|This|There|On|At|In|After|Our)\b")
+_SHORTEST_WRAPPED_LINE = 55  # A longer line is taken as wrapped without further proof.
+_NARROWEST_WRAP = 30
 
 
 def find_sentences(text: str) -> list[Span]:
@@ -43,15 +54,54 @@ def find_sentences(text: str) -> list[Span]:
 def _blocks(text: str) -> Iterator[tuple[int, int]]:
     """Paragraphs, headings and list items. A hard-wrapped line joins the one before it."""
     start = end = 0
-    previous = ""
-    for line in _LINE.finditer(text):
-        content = _QUOTE_MARKS.sub("", line.group(), count=1).strip()
-        adjacent = _LINE_END.fullmatch(text, end, line.start()) is not None
-        if not (adjacent and _continues(previous, content)):
-            yield start, end
-            start = line.start()
-        end, previous = line.end(), content
+    for lines in _adjacent_lines(text):
+        contents = [_QUOTE_MARKS.sub("", line.group(), count=1).strip() for line in lines]
+        width = _narrow_width(contents)
+        for line, previous, content in zip(lines, ["", *contents], contents, strict=False):
+            if not (_continues(previous, content) or _fills(previous, content, width)):
+                yield start, end
+                start = line.start()
+            end = line.end()
     yield start, end
+
+
+def _adjacent_lines(text: str) -> Iterator[list[re.Match[str]]]:
+    lines: list[re.Match[str]] = []
+    for line in _LINE.finditer(text):
+        if lines and not _LINE_END.fullmatch(text, lines[-1].end(), line.start()):
+            yield lines
+            lines = []
+        lines.append(line)
+    yield lines
+
+
+def _narrow_width(lines: list[str]) -> int | None:
+    """The width that these lines are wrapped to, if one plainly breaks off in a sentence."""
+    wrapped = [
+        len(previous)
+        for previous, line in pairwise(lines)
+        if len(previous) >= _NARROWEST_WRAP
+        and (line[:1].islower() or _breaks_off(previous, line))
+        and not _NEW_ITEM.match(line)
+    ]
+    return max(wrapped, default=None)
+
+
+def _fills(previous: str, line: str, width: int | None) -> bool:
+    """Whether `previous` ends only because the next word would not fit."""
+    if width is None or not previous or not line or previous.istitle() or previous.isupper():
+        return False
+    if previous[0] in "#|" or previous.endswith(":") or not line[0].isalnum():
+        return False
+    if _NEW_ITEM.match(line) or _OPENS_SENTENCE.match(line):
+        return False
+    # Lines that are wrapped by hand, or again in a reply, fall a little short.
+    return len(previous) + 1 + len(line.split()[0]) > 0.9 * width
+
+
+def _breaks_off(previous: str, line: str) -> bool:
+    date = _BROKEN_DATE.search(f"{previous[-24:]}\n{line[:12]}")
+    return date is not None or _DANGLING.search(previous[-12:]) is not None
 
 
 def _continues(previous: str, line: str) -> bool:
@@ -59,7 +109,7 @@ def _continues(previous: str, line: str) -> bool:
         return False
     if _NEW_ITEM.match(line):
         return line[0].isdigit() and _DANGLING.search(previous[-12:]) is not None
-    if line[0].islower() or _DANGLING.search(previous[-12:]):
+    if line[0].islower() or _breaks_off(previous, line):
         return True
     return len(previous) >= _SHORTEST_WRAPPED_LINE and not previous.endswith(":")
 

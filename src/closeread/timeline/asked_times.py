@@ -10,6 +10,7 @@ from closeread.timeline.expressions import Expression, find_expressions
 from closeread.timeline.layout import Line, flattened
 from closeread.timeline.moments import DAY, Moment
 from closeread.timeline.resolve import Resolver
+from closeread.timeline.telling import Telling
 
 _FILLER = re.compile(
     r"(?:\W|\b(?:the|on|at|in|of|about|around|approximately|year|month|from|between)\b)*+", re.I
@@ -61,7 +62,11 @@ def asked_moments(asked: Expression, dating: Dating) -> tuple[Span | None, list[
         if base and asked.weekday is not None and not asked.day:
             ahead = (asked.weekday - base.start.weekday()) % 7 <= 3
             tense = 1 if ahead and base is not dating.now else -1
-        if moment := Resolver(dating.conventions, base).read(asked, line, tense).moment:
+        if (
+            moment := Resolver(dating.conventions, base)
+            .read(asked, line, Telling(tense=tense))
+            .moment
+        ):
             moments.append(moment)
     anchor = same or next((m for m in mentions if _among(m.moment, moments, dating)), None)
     return anchor.span if anchor else None, moments

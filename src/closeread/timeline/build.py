@@ -1,7 +1,7 @@
 """From what the network found in a document to its timeline."""
 
 import datetime
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,8 +15,9 @@ from closeread.timeline.dating import Dating, date_events
 from closeread.timeline.evidence import MOST_STATED_EDGES, model_evidence, stated_edges
 from closeread.timeline.graph import earliest_first, unordered, without_cycles, without_shortcuts
 from closeread.timeline.layout import flattened
+from closeread.timeline.phrases import find_phrases
 from closeread.timeline.results import Timeline, TimelineEvent
-from closeread.timeline.wording import REACH, is_negated, phrase
+from closeread.timeline.wording import is_negated
 
 # Chosen on data/development. A missed event costs all of its pairs, so the first is low; the second
 # trades pairs left open against pairs reversed.
@@ -82,10 +83,10 @@ def _events(
     statuses: Sequence[Status],
     dating: Dating,
 ) -> list[TimelineEvent]:
-    times = [(mention.span.start, mention.span.end) for mention in dating.mentions]
+    times = [mention.span for mention in dating.mentions]
+    phrases = find_phrases(dating.flat, spans, sentences, times)
     events = []
     for index, (span, sentence) in enumerate(zip(spans, sentences, strict=True)):
-        first, last = (bisect_left(times, (span.start + way * REACH, 0)) for way in (-1, 1))
         placement = dating.placements.get(index)
         events.append(
             TimelineEvent(
@@ -94,13 +95,7 @@ def _events(
                 start=span.start,
                 end=span.end,
                 score=round(float(scores[index]), 3),
-                phrase=phrase(
-                    dating.flat,
-                    span,
-                    sentence,
-                    times[first:last],
-                    spans[index - 1] if index else None,
-                ),
+                phrase=phrases[index],
                 sentence=sentence,
                 status=statuses[index],
                 time=placement.mention.stated() if placement and placement.sure else None,

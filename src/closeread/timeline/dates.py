@@ -66,7 +66,7 @@ def shifted(time: Expression, context: Context) -> Moment | None:
     if time.narrated and (
         not context.told_nearby or (from_today and time.unit not in _WITHIN_A_DAY)
     ):
-        base = replace(base, guess=f"told {time.start}")
+        base = replace(base, guess=f"told {time.start}", contested=time.shift != 0)
     step = duration(1, "week" if time.unit == "weekend" else time.unit)
     if time.measured:
         return _measured(time, base, step)
@@ -157,7 +157,7 @@ def _in_some_year(time: Expression, context: Context) -> Moment | None:
         if told is not story:
             return moment
         likelier = continued if continued.start >= story.start else moment
-        return replace(likelier, guess=f"year {time.start}")
+        return replace(likelier, guess=f"year {time.start}", contested=True)
     story = story or context.conventions.first_date
     if story is None:
         stand_in = context.conventions.stand_in_year or STAND_IN_DAY.year

@@ -1,6 +1,5 @@
 """A document's stated times, resolved and tied to its events."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -10,20 +9,15 @@ from datetime import timedelta
 from closeread.datasets.examples import Status
 from closeread.text.spans import Span
 from closeread.timeline.conventions import Conventions, find_conventions
-from closeread.timeline.dates import PAST_PERFECT
 from closeread.timeline.expressions import Expression
 from closeread.timeline.layout import Line, flattened, read_layout
 from closeread.timeline.moments import DAY, Moment, document_date
 from closeread.timeline.resolve import Resolver
 from closeread.timeline.results import Conflict, StatedTime
+from closeread.timeline.telling import find_telling
 from closeread.timeline.ties import Tie, main_events, tie_times
-from closeread.timeline.wording import is_past_perfect
+from closeread.timeline.wording import is_only_late
 
-_FUTURE = re.compile(
-    r"\b(?:will|shall|won['’]t|(?:is|are|now)\s+(?:\w+\s+)?(?:due|set|scheduled|expected|planned"
-    r"|booked|going)|(?:plans?|hopes?|intends?|expects?)\s+to)\b|['’]ll\b"
-)
-_MAY = re.compile(r"\b(?:may|might|could|would)\s+(?!have)")
 _MOST_WARNINGS = 5
 
 
@@ -37,7 +31,9 @@ class Mention:
 
     def stated(self) -> StatedTime:
         earliest, latest = self.moment.iso() if self.moment else (None, None)
-        ambiguous = bool(self.moment and (self.moment.rival or (self.moment.guess and earliest)))
+        ambiguous = bool(
+            self.moment and (self.moment.rival or (self.moment.contested and earliest))
+        )
         return StatedTime(
             self.span.text, self.span.start, self.span.end, earliest, latest, ambiguous
         )
@@ -127,12 +123,16 @@ def _read(
     ties: list[Tie],
 ) -> Mention | None:
     """Resolve one expression and give it to its events."""
-    tense = _tense(dating.flat, line, time, own.statuses[ties[0].event] if ties else None)
-    if tense < 0 and ties and is_past_perfect(dating.flat, own.spans[ties[0].event]):
-        tense = PAST_PERFECT
-    if time.measured and time.sign and tense <= 0:
+    event = own.spans[ties[0].event] if ties else None
+    status = own.statuses[ties[0].event] if ties else None
+    telling = find_telling(dating.flat, line, time, own.spans, event, status)
+    if time.measured and time.sign and telling.tense <= 0:
         return None  # "finished in two hours"
-    reading = resolver.read(time, line, tense, leads_story=_leads(dating.flat, time))
+    reading = resolver.read(time, line, telling)
+    if reading.moment and event and is_only_late(dating.flat, event, line.start, time.start):
+        reading = replace(reading, moment=replace(reading.moment, open_start=False))
+    if status == "future":  # "Next week we will add it, and we plan more": the planning is now.
+        ties = [t for t in ties if t.event < ties[0].event or own.statuses[t.event] == status]
     span = Span.of(text, time.start, time.end)
     mention = Mention(span=span, expression=time, moment=reading.moment)
     if line.role != "dateline":
@@ -159,24 +159,6 @@ def _link(
     base, event = own.ids[earlier[0].event] if earlier else latest, own.ids[ties[0].event]
     if base is not None and statuses[base] == statuses[event]:
         dating.links.append((base, event) if time.shift > 0 else (event, base))
-
-
-def _tense(flat: str, line: Line, time: Expression, status: Status | None) -> int:
-    if status == "future" or _FUTURE.search(flat, max(line.start, time.start - 60), time.start):
-        return 1 if status != "happened" or time.bound == "at" else 0
-    if status == "uncertain" and _MAY.search(flat, max(line.start, time.start - 60), time.start):
-        return 1
-    if time.bound == "since" or status in ("happened", "negated"):
-        return -1
-    return 1 if status is not None and time.bound in ("until", "before") else 0
-
-
-def _leads(flat: str, time: Expression) -> bool:
-    """Whether the story moves to this time. "The next day" does not count from "since May"."""
-    looks_back = time.narrated and (time.shift or 0) < 0
-    return (
-        not looks_back and time.bound != "since" and flat[time.end : time.end + 1] not in ("'", "’")
-    )
 
 
 def _place(

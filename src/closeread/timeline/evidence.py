@@ -1,13 +1,14 @@
 """Candidate edges: those that stated times give, and those that the model gives."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import numpy as np
 
 from closeread.arrays import Bools, Floats, Ints
-from closeread.timeline.dating import Dating
+from closeread.timeline.dating import Dating, Placement
+from closeread.timeline.moments import STAND_IN_DAY
 from closeread.timeline.results import Before, Overlap
 
 STATED_SCORE = 0.98
@@ -18,6 +19,7 @@ MOST_STATED_EDGES = 32
 _LIKELY_TIME_ODDS = 4.0
 _OVERLAP_THRESHOLD = 0.6
 _MOST_OVERLAPS = 4
+_DAY = 86400
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,9 @@ def stated_edges(dating: Dating) -> tuple[list[Before], bool]:
             start, end = placement.moment.seconds(dating.conventions.usual_offset)
             dated = _Dated(end, start, event, placement.direct)
             frames.setdefault(placement.moment.frame, []).append(dated)
+            for frame, shift in _either_way(placement):
+                moved = replace(dated, start=start + shift, end=min(end, start + _DAY) + shift)
+                frames.setdefault(frame, []).append(moved)
     edges, complete = [], True
     for members in frames.values():
         members.sort(key=lambda dated: dated.end)
@@ -54,6 +59,24 @@ def stated_edges(dating: Dating) -> tuple[list[Before], bool]:
     for earlier, later in dating.links:
         edges.append(Before(earlier=earlier, later=later, score=_COUNTED_SCORE, basis="inferred"))
     return edges, complete
+
+
+def _either_way(placement: Placement) -> list[tuple[object, float]]:
+    """03/04 precedes 09/04 whichever number is the month: dates that share one can be compared.
+
+    Gives a frame for each of the two numbers, and the seconds that put the date in its place there.
+    """
+    time, moment = placement.mention.expression, placement.moment
+    if not (time.numbers and moment and moment.rival) or time.until or time.bound != "at":
+        return []
+    if moment.open_end:
+        return []
+    midnight = (moment.day.start - STAND_IN_DAY).total_seconds()
+    first, second = time.numbers
+    return [
+        ((time.year, first, None), second * _DAY - midnight),
+        ((time.year, None, second), first * _DAY - midnight),
+    ]
 
 
 def _nearest(ordered: list[_Dated], event: int) -> list[_Dated]:

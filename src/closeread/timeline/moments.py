@@ -25,6 +25,7 @@ class Moment:
     offset: timedelta | None = None  # from UTC, where the text gives it
     # Empty when the date is sure. Moments that rest on one guess are sure of each other.
     guess: str = ""
+    contested: bool = False  # the guess was between two readings that the text both supports
     rival: timedelta = timedelta(0)  # how much later the other reading of 03/04/2024 is
     open_start: bool = False  # "until Friday"
     open_end: bool = False  # "since Friday"
@@ -37,7 +38,7 @@ class Moment:
     def day(self) -> "Moment":
         """The whole day on which it starts."""
         start = self.start.replace(hour=0, minute=0, second=0, microsecond=0)
-        return Moment(self.axis, start, start + DAY, guess=self.guess, rival=self.rival)
+        return self.at(start, start + DAY)
 
     @property
     def frame(self) -> tuple[Axis, str]:
@@ -47,7 +48,9 @@ class Moment:
         return self.axis, self.guess
 
     def at(self, start: datetime, end: datetime) -> "Moment":
-        return Moment(self.axis, start, end, guess=self.guess, rival=self.rival)
+        return Moment(
+            self.axis, start, end, guess=self.guess, contested=self.contested, rival=self.rival
+        )
 
     def moved(self, by: timedelta) -> "Moment":
         return replace(self, start=self.start + by, end=self.end + by)

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from closeread.timeline.clocks import Voice, bare_clock, on_day
+from closeread.timeline.clocks import Told, Voice, bare_clock, on_day
 from closeread.timeline.conventions import Conventions
-from closeread.timeline.dates import PAST_PERFECT, Context, named_days, shifted
+from closeread.timeline.dates import Context, named_days, shifted
 from closeread.timeline.expressions import Expression
 from closeread.timeline.layout import Line
 from closeread.timeline.moments import DAY, Moment
+from closeread.timeline.telling import Telling
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
@@ -36,7 +37,10 @@ class Resolver:
     @property
     def heading(self) -> Moment | None:
         """The time of the heading above, until the text under it turns to another day."""
-        heading, told = self._voices[-1].heading, self._voices[-1].told
+        voice = self._voices[-1]
+        heading, told = voice.heading, voice.told
+        if voice.aside:
+            told = voice.story.moment if voice.story else heading
         within = (
             heading and told and heading.day.start <= told.start < max(heading.end, heading.day.end)
         )
@@ -56,23 +60,25 @@ class Resolver:
         if line.is_title and line.role == "prose" and line.paragraph != voices[-1].told_in:
             voices[-1].heading = None
 
-    def read(
-        self, time: Expression, line: Line, tense: int, *, leads_story: bool = True
-    ) -> Reading:
-        """`leads_story` is false for an aside, which later times do not count from."""
+    def read(self, time: Expression, line: Line, telling: Telling) -> Reading:
         role = line.role if time is line.times[0] else "prose"
-        context = self._context(line, tense, is_header=role in ("message", "heading", "dateline"))
+        if telling.sequence and self._voices[-1].story and role == "prose":
+            telling = replace(telling, aside=True, subordinate=True)
+        is_header = role in ("message", "heading", "dateline")
+        context = self._context(line, telling.tense, is_header=is_header)
+        if time.narrated:
+            context = self._counted_from_story(time, line, telling, context)
         try:
-            reading = self._range(time, line, context)
+            reading = self._range(time, line, context, telling)
         except (OverflowError, ValueError):
             return Reading(None, "is not on the calendar" if time.day or time.numbers else None)
         if reading.moment and not 100 < reading.moment.start.year <= reading.moment.end.year < 9000:
             reading = Reading(None)  # too near the calendar's ends to count from
         if reading.moment is None:
-            if leads_story:
+            if telling.counts:
                 self._voices[-1].told = None
             return reading
-        self._remember(time, line, reading.moment, leads_story)
+        self._remember(time, line, reading.moment, telling)
         self._take_role(role, time, reading.moment, line)
         return replace(reading, moment=_bounded(reading.moment, time))
 
@@ -92,18 +98,32 @@ class Resolver:
             tense=-1 if is_header and line.role == "message" else tense,
         )
 
-    def _range(self, time: Expression, line: Line, context: Context) -> Reading:
+    def _counted_from_story(
+        self, time: Expression, line: Line, telling: Telling, context: Context
+    ) -> Context:
+        """ "That evening" skips an aside, and needs no nearby time if the story has one day."""
+        voice = self._voices[-1]
+        aside, story = voice.aside, voice.story
+        same_day = (time.shift == 0 and time.unit == "day") or time.unit in ("minute", "hour")
+        if aside and (line is aside.line or aside.runs_on(line, telling)):
+            return context
+        if story and aside and (same_day or aside.telling.subordinate):
+            context = replace(context, told=story.moment)
+        only_day = story and context.told is story.moment and len(voice.days) == 1
+        return replace(context, told_nearby=True) if only_day and time.shift == 0 else context
+
+    def _range(self, time: Expression, line: Line, context: Context, telling: Telling) -> Reading:
         if time.until is None:
-            return self._point(time, line, context)
+            return self._point(time, line, context, telling)
         opening, closing = _completed(time, time.until), _completed(time.until, time)
-        first = self._point(opening, line, context).moment
+        first = self._point(opening, line, context, telling).moment
         if first is None:
             return Reading(None)
         if closing.names_day:
             onwards = replace(context, told=first, told_nearby=True, tense=1)
             if closing.shift is None:
                 onwards = replace(onwards, now=first, last_date=None, last_weekday=first)
-            last = self._point(closing, line, onwards).moment
+            last = self._point(closing, line, onwards, telling).moment
         else:
             last = on_day(closing, first.day, self._conventions)
             last = last.moved(DAY) if last.end <= first.start else last
@@ -115,10 +135,9 @@ class Resolver:
             return Reading(None, "ends before it starts")
         return Reading(replace(first, end=last.end))
 
-    def _point(self, time: Expression, line: Line, context: Context) -> Reading:
+    def _point(self, time: Expression, line: Line, context: Context, telling: Telling) -> Reading:
         if not time.names_day:
-            voice, flashback = self._voices[-1], context.tense == PAST_PERFECT
-            return Reading(bare_clock(time, line, voice, self._conventions, flashback=flashback))
+            return Reading(bare_clock(time, line, self._voices[-1], self._conventions, telling))
         days = named_days(time, context)
         if days is None:
             return Reading(None)
@@ -128,25 +147,34 @@ class Resolver:
             _fault(time, days, context),
         )
 
-    def _remember(self, time: Expression, line: Line, moment: Moment, leads_story: bool) -> None:
+    def _remember(self, time: Expression, line: Line, moment: Moment, telling: Telling) -> None:
         voice = self._voices[-1]
         if time.month or time.numbers or time.day:
             self._last_date = moment
-        if moment.axis == "week" and time.weekday is not None and leads_story:
+        if moment.axis == "week" and time.weekday is not None and telling.counts:
             self._last_weekday = replace(moment, guess="")
         if line.role == "dateline" and time is line.times[0]:
             return
-        if time.clock is not None and (leads_story or not time.names_day):
+        if telling.counts:
+            voice.told, voice.told_in, voice.told_since = moment, line.paragraph, 0
+        within = voice.aside and not time.names_day and voice.aside.runs_on(line, telling)
+        if within and voice.aside:
+            voice.aside = replace(voice.aside, moment=moment, line=line)
+            return
+        if telling.aside and (time.names_day or voice.clock):
+            voice.aside = Told(moment, line, telling)
+            return
+        voice.aside = None
+        if time.clock is not None:
             voice.clock = moment
             if line.role == "entry":
                 voice.stamps[time.clock] = moment
         elif line.role in ("heading", "entry") and time is line.times[0]:
-            voice.clock = None
+            voice.clock = voice.story = None
             voice.days, voice.stamps = {}, {}
-        if leads_story:
-            voice.told, voice.told_in, voice.told_since = moment, line.paragraph, 0
-            if moment.length <= DAY:
-                voice.days.setdefault((moment.axis, moment.day.start), moment.day)
+        if moment.length <= DAY:
+            voice.story = Told(moment, line, telling)
+            voice.days.setdefault((moment.axis, moment.day.start), moment.day)
 
     def _take_role(self, role: str, time: Expression, moment: Moment, line: Line) -> None:
         voice = self._voices[-1]
@@ -185,7 +213,9 @@ def _bounded(moment: Moment, time: Expression) -> Moment:
 def _fault(time: Expression, days: Moment, context: Context) -> str | None:
     if not (time.day or time.numbers) or days.rival or days.length > DAY:
         return None
-    if time.weekday is not None and time.year and days.start.weekday() != time.weekday:
+    now = context.now if context.now and context.now.axis == "calendar" else None
+    year_is_known = time.year or (now and time.month and abs(days.start - now.start) < 30 * DAY)
+    if time.weekday is not None and year_is_known and days.start.weekday() != time.weekday:
         return f"names a {_WEEKDAYS[days.start.weekday()]}"
     if time.shift is not None and time.unit == "day" and not time.rough:
         counted = shifted(time, context)

@@ -1,18 +1,16 @@
 """A timeline as text for the terminal, and as CSV."""
 
 import textwrap
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable
 from itertools import zip_longest
 
 from closeread.datasets.spreadsheet import csv_line
-from closeread.timeline.graph import without_shortcuts
+from closeread.text.terminal import printable
+from closeread.timeline.folding import folded_into
 from closeread.timeline.results import StatedTime, Timeline, TimelineEvent
 
 _LEGEND = (
-    'An event comes after the rows in its "after" column, and after whatever those come after. '
-    "Rows that no such chain links are in no known order."
+    '"After" names the nearest row that is known to come first; a row\'s place alone proves '
+    "nothing. The JSON and the CSV have every event and every link."
 )
 _LABELS = {"negated": "did not happen", "future": "future", "ongoing": "ongoing"}
 _LABELS |= {"uncertain": "uncertain"}
@@ -31,11 +29,15 @@ def timeline_text(timeline: Timeline, *, width: int, colour: bool) -> str:
         return f"\x1b[{code}m{text}\x1b[0m" if colour and code and text.strip() else text
 
     lines = [] if timeline.events else ["No events were found."]
-    row_of = {event.id: row for row, event in enumerate(timeline.events, start=1)}
-    if timeline.events:
-        rows = _rows(timeline, row_of)
+    hosts = folded_into(timeline)
+    shown = [event for event in timeline.events if event.id not in hosts]
+    row_of = {event.id: row for row, event in enumerate(shown, start=1)}
+    if shown:
+        order = _order(timeline, row_of)
+        rows = [["#", "when", "event", "order"]]
+        rows += [[str(row_of[e.id]), _when(e.time), _described(e), order[e.id]] for e in shown]
         widths = _widths(rows, width)
-        codes = [_BOLD, *(_COLOURS.get(event.status) for event in timeline.events)]
+        codes = [_BOLD, *(_COLOURS.get(event.status) for event in shown)]
         for row, code in zip(rows, codes, strict=True):
             cells = [textwrap.wrap(cell, size) for cell, size in zip(row, widths, strict=True)]
             for parts in zip_longest(*cells, fillvalue=""):
@@ -43,8 +45,9 @@ def timeline_text(timeline: Timeline, *, width: int, colour: bool) -> str:
                 lines.append(paint(line.rstrip(), code))
         lines += ["", *(paint(line, _DIM) for line in textwrap.wrap(_LEGEND, width))]
     for conflict in timeline.conflicts:
-        where = _listed(row_of[event] for event in conflict.events)
-        message = f"Conflict{f' in row {where}' if where else ''}: {_printable(conflict.reason)}"
+        involved = sorted({row_of[hosts.get(event, event)] for event in conflict.events})
+        where = f" in row{'s' * (len(involved) > 1)} {', '.join(map(str, involved))}"
+        message = f"Conflict{where if involved else ''}: {printable(conflict.reason)}"
         lines += [paint(line, _RED) for line in textwrap.wrap(message, width)]
     return "\n".join(lines)
 
@@ -77,43 +80,39 @@ def _overlaps(timeline: Timeline) -> dict[int, list[int]]:
     return others
 
 
-def _rows(timeline: Timeline, row_of: dict[int, int]) -> list[list[str]]:
-    after: dict[int, list[int]] = {event.id: [] for event in timeline.events}
-    for edge in without_shortcuts(max(row_of) + 1, timeline.before, ranked=False):
-        after[edge.later].append(row_of[edge.earlier])
-    alongside = {}  # for each row, the row above that most likely overlaps it
-    for overlap in sorted(timeline.overlaps, key=lambda overlap: overlap.score):
-        above, below = sorted((row_of[overlap.a], row_of[overlap.b]))
-        alongside[below] = above
-    phrases = Counter((event.sentence.start, event.phrase) for event in timeline.events)
-    rows = [["#", "when", "event", "after"]]
+def _order(timeline: Timeline, row_of: dict[int, int]) -> dict[int, str]:
+    """One link a row. A row has its own event's order, never that of an event folded into it."""
+    earlier: dict[int, list[int]] = {event.id: [] for event in timeline.events}
+    for edge in timeline.before:
+        earlier[edge.later].append(edge.earlier)
+    nearest: dict[int, int] = {}  # 0 for none
     for event in timeline.events:
-        row = row_of[event.id]
-        order = _listed(after[event.id])
-        if row in alongside:
-            order += f" (during {alongside[row]})"
-        described = _described(event, phrases[event.sentence.start, event.phrase] > 1)
-        rows.append([str(row), _when(event.time), described, order.strip()])
-    return rows
+        rows = (row_of.get(other) or nearest[other] for other in earlier[event.id])
+        nearest[event.id] = max(rows, default=0)
+    order = {event: f"after {row}" if row else "" for event, row in nearest.items()}
+    for overlap in sorted(timeline.overlaps, key=lambda overlap: -overlap.score):
+        if overlap.a in row_of and overlap.b in row_of:
+            above, below = sorted((overlap.a, overlap.b), key=row_of.__getitem__)
+            order[below] = order[below] or f"during {row_of[above]}"
+    return order
 
 
 def _widths(rows: list[list[str]], width: int) -> list[int]:
-    number, when, event, after = (max(map(len, column)) for column in zip(*rows, strict=True))
-    when, after = min(when, max(width // 4, 10)), min(after, width // 5)
-    return [number, when, min(event, width - number - when - after - 6), after]
+    number, when, event, order = (max(map(len, column)) for column in zip(*rows, strict=True))
+    when = min(when, max(width // 4, 10))
+    return [number, when, min(event, width - number - when - order - 6), order]
 
 
-def _described(event: TimelineEvent, shares_phrase: bool) -> str:
+def _described(event: TimelineEvent) -> str:
     label = _LABELS.get(event.status)
-    words = f"{event.phrase} ({event.text})" if shares_phrase else event.phrase
-    return _printable(words) + (f" [{label}]" if label else "")
+    return printable(event.phrase) + (f" [{label}]" if label else "")
 
 
 def _when(time: StatedTime | None) -> str:
     if time is None:
         return ""
     if time.ambiguous:
-        return f"{_printable(time.text)} (ambiguous)"
+        return f"{printable(time.text)} (ambiguous)"
     first, last = time.earliest, time.latest
     if first and last:
         if first[:16] == last[:16]:
@@ -121,22 +120,5 @@ def _when(time: StatedTime | None) -> str:
         if first[:10] == last[:10] and (first[11:16], last[11:16]) == ("00:00", "23:59"):
             return first[:10]
     if bool(first) != bool(last):
-        return f"{'from' if first else 'by'} {_printable(time.text)}"
-    return _printable(time.text)
-
-
-def _listed(rows: Iterable[int]) -> str:
-    """1, 2, 3 and 7 as "1-3, 7"."""
-    runs: list[list[int]] = []
-    for row in sorted(rows):
-        if runs and runs[-1][-1] == row - 1:
-            runs[-1].append(row)
-        else:
-            runs.append([row])
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-
-
-def _printable(text: str) -> str:
-    """One line, without the characters that would drive a terminal or reverse its text."""
-    words = " ".join(text.split())
-    return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cf", "Cs") else c for c in words)
+        return f"{'from' if first else 'by'} {printable(time.text)}"
+    return printable(time.text)
