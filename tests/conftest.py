@@ -67,7 +67,7 @@ def temporal_model(tmp_path_factory, roberta, temporal_data):
 
 @pytest.fixture(scope="session")
 def choice_model(tmp_path_factory, roberta, choice_data):
-    overrides = tiny.QUICK_CLOZE | {"encoder": str(roberta), "epochs": 40}
+    overrides = tiny.QUICK_CLOZE | {"encoder": str(roberta), "epochs": 90, "batch_size": 8}
     return _trained(tmp_path_factory, "choice", choice_data, overrides)
 
 

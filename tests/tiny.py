@@ -125,4 +125,4 @@ QUICK = {
 }
 QUICK_TEMPORAL = QUICK | {"frozen_layers": 1, "adapter_rank": 4, "width": 32, "dropout": 0.0}
 QUICK_CLOZE = QUICK | {"frozen_layers": 0, "adapter_rank": 8, "fact_rounds": 0}
-QUICK_CLOZE |= {"window_tokens": 32, "unrelated_share": 0.0, "learning_rate": 2e-2}
+QUICK_CLOZE |= {"window_tokens": 32, "unrelated_share": 0.0}

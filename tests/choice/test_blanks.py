@@ -41,6 +41,7 @@ def test_pre_tokenised_and_ordinary_questions_become_the_same(tokenised, ordinar
         ("It closed for ___ reasons.", "safety", " safety"),
         ("___ closed it.", "safety", " Safety"),
         ("It shut. ___ closed it.", "tax rules", " Tax rules"),
+        ("The U.S. ___ rose.", "economy", " economy"),
         ("___ closed it.", "eBay", " eBay"),
         ("It was a non-___ plant.", "profit", "profit"),
         ("It closed for ___ reasons.", "Safety.", " safety"),
@@ -49,4 +50,9 @@ def test_pre_tokenised_and_ordinary_questions_become_the_same(tokenised, ordinar
 )
 def test_an_option_takes_the_form_of_its_place(question, option, form):
     context = "It closed over safety, said Bill, who paid the bill."
-    assert Blank.of(question).filling(option, context) == form
+    assert Blank.of(question).fillings([option], context) == [form]
+
+
+def test_capitalised_options_are_lowered_together():
+    forms = Blank.of("It closed for ___ reasons.").fillings(["Tax", "Safety", "EU"], "over safety")
+    assert forms == [" tax", " safety", " EU"]

@@ -81,6 +81,13 @@ def test_a_missing_or_misshapen_weight_raises_by_name(tmp_path, change, message)
         encoder_of(tmp_path)
 
 
+def test_a_bfloat16_checkpoint_is_read(tmp_path):
+    reference = tiny.make_base(tmp_path, "roberta").bfloat16()
+    reference.save_pretrained(tmp_path)
+    expected = reference.roberta.encoder.layer[1].output.dense.weight.float()
+    assert torch.equal(encoder_of(tmp_path).layers[1].contract.weight, expected)
+
+
 def test_longformer_agrees_with_transformers_from_a_checkpoint_without_safetensors(tmp_path):
     reference = tiny.make_base(tmp_path, "longformer", attention_window=8, pad_token_id=1)
     (tmp_path / "model.safetensors").unlink()

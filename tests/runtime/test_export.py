@@ -23,7 +23,7 @@ def assert_engines_agree(folder, inputs):
             ours, theirs = engine(one), reference(one)
             assert ours.keys() == theirs.keys()
             for name, exact in theirs.items():
-                scale = max(np.abs(exact[exact > -1e3]).max(), 1)
+                scale = max(float(np.abs(exact[exact > -1e3]).max()), 1)
                 assert ours[name] == pytest.approx(exact, abs=tolerance * scale), (precision, name)
 
 

@@ -44,7 +44,10 @@ def edit_config(model, change):
         (lambda m: edit_config(m, lambda c: c["settings"].update(width="w")), "width must be"),
         (lambda m: edit_config(m, lambda c: c.update(format_version=2)), "upgrade closeread"),
         (lambda m: edit_config(m, lambda c: c["base"].update(sha256="0")), "half copied"),
-        (lambda m: edit_config(m, lambda c: c["base"].update(name="/gone")), "not there now"),
+        (
+            lambda m: edit_config(m, lambda c: c["base"].update(name="/gone")),
+            "/gone, not there now",
+        ),
     ],
 )
 def test_a_damaged_folder_is_named(model, cli, tmp_path, damage, message):
@@ -55,13 +58,22 @@ def test_a_damaged_folder_is_named(model, cli, tmp_path, damage, message):
     assert message in errors.splitlines()[-1]
 
 
-@pytest.mark.parametrize("name", ["./nowhere", "/no/where", "~/no/where", "temporl", "runs/typo"])
+@pytest.mark.parametrize(
+    "name", ["./nowhere", "/no/where", "~/no/where", "~nobody-here", "temporl", "runs/typo"]
+)
 def test_a_mistyped_path_never_goes_to_the_hub(name, tmp_path, monkeypatch):
     (tmp_path / "runs").mkdir()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("closeread.runtime.hub.fetch", lambda *_: pytest.fail("asked the hub"))
     with pytest.raises(ModelError, match="no model folder"):
         TemporalReader.load(name)
+
+
+def test_a_users_folder_comes_before_a_shipped_model_of_that_name(model, monkeypatch):
+    monkeypatch.chdir(model.rename(model.with_name("temporal")).parent)
+    assert (
+        TemporalReader.load("temporal").fingerprint == TemporalReader.load("./temporal").fingerprint
+    )
 
 
 @pytest.mark.parametrize("damage", ["flip", "cut", "unseal"])

@@ -47,10 +47,17 @@ def test_after_kill_9_the_same_command_ends_as_if_never_stopped(choice_data, tmp
     assert np.array_equal(last_weights(killed), last_weights(tmp_path / "whole"))
 
 
-def test_a_time_limit_writes_a_model_and_the_run_goes_on(choice_data, tmp_path):
-    assert not run(choice_data, tmp_path, time_limit_minutes=1e-9).finished
-    assert (tmp_path / "closeread.json").is_file()
-    assert run(choice_data, tmp_path).finished
+def test_a_time_limit_writes_a_model_and_the_run_goes_on(
+    roberta, temporal_data, tmp_path, no_export
+):
+    quick = tiny.QUICK_TEMPORAL | {"encoder": str(roberta), "epochs": 3, "dropout": 0.1}
+    assert not run(
+        temporal_data, tmp_path / "a", "temporal", quick, time_limit_minutes=1e-9
+    ).finished
+    assert (tmp_path / "a" / "closeread.json").is_file()
+    for name in "ab":
+        assert run(temporal_data, tmp_path / name, "temporal", quick).finished
+    assert np.array_equal(last_weights(tmp_path / "a"), last_weights(tmp_path / "b"))
 
 
 def test_accumulation_and_two_processes_equal_one_larger_batch(choice_data, tmp_path):

@@ -8,7 +8,6 @@ import tiny
 
 from closeread import ChoiceReader, InputError, TemporalReader
 from closeread.runtime.folder import ModelFolder
-from closeread.training.glove import read_vectors
 from closeread.training.recipe import recipe_names
 from closeread.training.run import train
 
@@ -68,14 +67,17 @@ def test_longformer_trains_on_real_recam_rows(shared, roberta, tmp_path):
     assert learn("choice-longformer", data, tmp_path / "out", **quick) == 100
 
 
-def test_glove_vectors_are_read_for_known_words(tmp_path):
+def test_glove_vectors_are_loaded_also_for_common_words_not_in_the_data(choice_data, tmp_path):
     path = tmp_path / "glove.txt"
-    path.write_text("the 1 2\n. . . 5 6\nred 3 4\n")
-    assert [(row, v.tolist()) for row, v in read_vectors(path, {"red": 7, ".": 1}, 2)] == [
-        (7, [3, 4])
-    ]
+    path.write_text("zebra 1 2\n. . . 5 6\nred 3 4\nrare 7 8\n")
+    quick = {"vectors": str(path), "common_vectors": 2, "hidden_size": 2, "epochs": 1}
+    learn("choice-gated", choice_data, tmp_path / "a", **quick, embedding_size=2, learning_rate=0)
+    words = json.loads((tmp_path / "a" / "words.json").read_text())
+    table = ModelFolder.open(tmp_path / "a").weights()["embeddings.weight"]
+    assert [table[1 + words.index(w)].tolist() for w in ("zebra", "red")] == [[1, 2], [3, 4]]
+    assert "rare" not in words
     with pytest.raises(InputError, match="line 1 has 2 numbers, but embedding_size is 3"):
-        list(read_vectors(path, {}, 3))
+        learn("choice-gated", choice_data, tmp_path / "b", **quick, embedding_size=3)
 
 
 @pytest.mark.parametrize(

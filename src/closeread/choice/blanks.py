@@ -1,6 +1,7 @@
 """Blanks in a question, and the form that an option takes in one."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 BLANK = re.compile(r"@placeholder\b|\[MASK\]|<mask>|(?<!\w)_+(?!\w)", re.IGNORECASE)
@@ -23,6 +24,7 @@ _SPACING = [
     )
 ]
 _SENTENCE_START = re.compile(r"""(?:^|[.!?]["')]* )["'(]*$""")
+_ABBREVIATION = re.compile(r"(?:\b[A-Za-z]\.[A-Za-z]|\b(?:Mr|Mrs|Ms|Dr|St|vs|approx))\. $")
 # An encoder expects no space before its very first word, which would split most options up.
 _LEAD_IN = "In short:"
 
@@ -48,19 +50,25 @@ class Blank:
     @classmethod
     def of(cls, question: str) -> "Blank":
         before, after = split_at_blanks(question)
-        return cls(before or f"{_LEAD_IN} ", after, _SENTENCE_START.search(before) is not None)
+        opens = bool(_SENTENCE_START.search(before)) and not _ABBREVIATION.search(before)
+        return cls(before or f"{_LEAD_IN} ", after, opens)
 
-    def filling(self, option: str, context: str) -> str:
-        """`option` as it would be written here. `context` shows whether it is a name."""
-        option = " ".join(option.split())
-        if self.after and option.count(".") == 1:
-            option = option.removesuffix(".") or option
-        lowered = option[:1].lower() + option[1:]
+    def fillings(self, options: Sequence[str], context: str) -> list[str]:
+        """The options as they would be written here. `context` shows whether they are names."""
+        forms = [" ".join(option.split()) for option in options]
+        if self.after:
+            forms = [(f.removesuffix(".") or f) if f.count(".") == 1 else f for f in forms]
+        lowered = [f[:1].lower() + f[1:] if f[1:] == f[1:].lower() else f for f in forms]
         if self.opens_sentence:
-            option = option[:1].upper() + option[1:] if option[1:] == option[1:].lower() else option
-        elif option != lowered and _uses(context, lowered) and not _uses(context, option):
-            option = lowered
-        return " " + option if self.before.endswith(" ") else option
+            forms = [f[:1].upper() + f[1:] if f == f.lower() else f for f in forms]
+        else:
+            # All change together, or those that the text has would be in a better form.
+            changed = [(f, low) for f, low in zip(forms, lowered, strict=True) if f != low]
+            if any(_uses(context, low) for _, low in changed) and not any(
+                _uses(context, form) for form, _ in changed
+            ):
+                forms = lowered
+        return [" " * self.before.endswith(" ") + form for form in forms]
 
 
 def _uses(context: str, phrase: str) -> bool:

@@ -41,7 +41,7 @@ class Cloze:
         self.before = [vocabulary.start, *vocabulary.encode(blank.before.rstrip())]
         closed = blank.after.rstrip("\"')").endswith((".", "!", "?"))
         self.after = vocabulary.encode(blank.after if closed else blank.after + ".")
-        self.options = [vocabulary.encode(blank.filling(option, context)) for option in options]
+        self.options = [vocabulary.encode(form) for form in blank.fillings(options, context)]
         self._by_length = defaultdict(list)
         for index, tokens in enumerate(self.options):
             if not tokens:

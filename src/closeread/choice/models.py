@@ -8,16 +8,10 @@ from closeread.choice.settings import ClozeSettings
 from closeread.errors import require_extra
 from closeread.runtime.base import Base
 from closeread.runtime.engine import Engine, Hardware, open_engine
-from closeread.runtime.folder import ModelFolder, find_base
+from closeread.runtime.folder import ModelFolder
 from closeread.text.tokens import Vocabulary
 
-INSTRUCTION_MODEL = "google/flan-t5-base"
-_INSTRUCTION_REVISION = "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"
 _OWN_ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
-
-
-def instruction_base(beside: ModelFolder | None) -> Base:
-    return find_base(INSTRUCTION_MODEL, _INSTRUCTION_REVISION, beside and beside.path, None)
 
 
 def open_scorer(model: ModelFolder | Base, hardware: Hardware) -> Scorer:

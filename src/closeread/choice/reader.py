@@ -10,14 +10,14 @@ import numpy as np
 from closeread.arrays import softmax
 from closeread.choice.blanks import count_blanks
 from closeread.choice.cloze_scorer import ClozeScorer
-from closeread.choice.models import INSTRUCTION_MODEL, instruction_base, open_scorer
+from closeread.choice.models import open_scorer
 from closeread.choice.results import Choice
 from closeread.choice.scoring import Request, Scorer
 from closeread.errors import InputError, require_extra
 from closeread.limits import check_document, check_options, check_question
-from closeread.runtime.base import Base
+from closeread.runtime.base import INSTRUCTION_MODEL, Base
 from closeread.runtime.engine import Hardware
-from closeread.runtime.folder import ModelFolder, find_model
+from closeread.runtime.folder import SHIPPED, ModelFolder, find_model, shipped_names
 from closeread.text.language import language_warning
 from closeread.text.words import WORD
 
@@ -36,7 +36,11 @@ class ChoiceReader:
         self._hardware = hardware
         self._scorer = open_scorer(model, hardware)
         name = model.fingerprint if isinstance(model, ModelFolder) else model.identity
-        self.fingerprint = f"{name}-{hardware.chosen_precision}"
+        # A model that the user chose or trained answers every question that it can.
+        self._is_default = name == _default_fingerprint()
+        self._has_torch = bool(find_spec("torch") and find_spec("transformers"))
+        extras = "-torch" if self._is_default and self._has_torch else ""
+        self.fingerprint = f"{name}-{hardware.chosen_precision}{extras}"
 
     @classmethod
     def load(
@@ -49,7 +53,9 @@ class ChoiceReader:
     ) -> "ChoiceReader":
         """`model` is a shipped name, a folder, or a hub name; any masked language model will do."""
         hardware = Hardware(precision=precision, device=device, threads=threads)
-        return cls(find_model(DEFAULT_MODEL if model is None else model, "choice"), hardware)
+        return cls(
+            find_model(SHIPPED / DEFAULT_MODEL if model is None else model, "choice"), hardware
+        )
 
     def choose(
         self,
@@ -96,8 +102,9 @@ class ChoiceReader:
             return self._scorer
         if count_blanks(question) != 1:
             return self._instruction
-        if np.median([len(option.split()) for option in options]) >= _LONGEST_PHRASE:
-            if find_spec("torch") and find_spec("transformers"):
+        clauses = np.median([len(option.split()) for option in options]) >= _LONGEST_PHRASE
+        if clauses and self._is_default:
+            if self._has_torch:
                 return self._instruction
             warnings.append(_CLAUSES)
         return self._scorer
@@ -109,8 +116,14 @@ class ChoiceReader:
         from closeread.choice.instruction import InstructionScorer
 
         assert isinstance(self._scorer, ClozeScorer)
-        base = instruction_base(self._folder)
+        base = Base.find(INSTRUCTION_MODEL, beside=self._folder and self._folder.path)
         return InstructionScorer(base, self._scorer.vocabulary, self._hardware)
+
+
+def _default_fingerprint() -> str | None:
+    """By content, so that a copy made by `download --to` behaves as the original does."""
+    shipped = DEFAULT_MODEL in shipped_names()
+    return ModelFolder.open(SHIPPED / DEFAULT_MODEL).fingerprint if shipped else None
 
 
 def _named(text: str | Sequence[str] | Mapping[str, str]) -> dict[str, str]:

@@ -104,7 +104,7 @@ def demo(arguments: Namespace) -> None:
         print("\n$ closeread timeline outage.txt\n")
         _print_timeline(reader.timeline(OUTAGE.text))
     # A folder from `download --to` holds both readers; any other --model is the temporal one.
-    both = arguments.model and (Path(arguments.model).expanduser() / "choice").is_dir()
+    both = arguments.model and Path(arguments.model, "choice").is_dir()
     chooser = ChoiceReader.load(arguments.model if both else None, **hardware(arguments))
     print("\n$ closeread choose outage.txt ...\n")
     documents = {"outage.txt": OUTAGE.text}

@@ -5,11 +5,11 @@ import os
 from argparse import Namespace
 from importlib.util import find_spec
 
-from closeread.choice.models import INSTRUCTION_MODEL, instruction_base
 from closeread.choice.reader import ChoiceReader
 from closeread.cli.reading import hardware
+from closeread.runtime.base import INSTRUCTION_MODEL, OFFLINE_VARIABLE
 from closeread.runtime.download import bundle, fetch
-from closeread.runtime.folder import OFFLINE_VARIABLE, find_model, shipped_names
+from closeread.runtime.folder import find_model, shipped_names
 from closeread.temporal.reader import TemporalReader
 
 _log = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ def download(arguments: Namespace) -> None:
     # The instruction model is a gigabyte, and of no use without the torch extra.
     usual = [*shipped_names(), *([INSTRUCTION_MODEL] if find_spec("transformers") else [])]
     for name in arguments.models or usual:
-        model = instruction_base(None) if name == INSTRUCTION_MODEL else find_model(name)
+        model = find_model(name)
         if arguments.to:
             print(f"{name}: {bundle(model, name, arguments.to)}")
         else:

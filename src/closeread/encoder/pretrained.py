@@ -1,5 +1,6 @@
 """A pretrained checkpoint's weights under this package's names, as NumPy arrays."""
 
+import json
 import re
 from pathlib import Path
 from typing import Any
@@ -68,7 +69,18 @@ class Pretrained:
         if self._pickled is not None:
             return np.asarray(self._pickled[key].float().numpy(), np.float32)
         with self._open() as stored:
+            if stored.get_slice(key).get_dtype() == "BF16":
+                return _read_bfloat16(self.path, key)
             return np.asarray(stored.get_tensor(key), np.float32)
+
+
+def _read_bfloat16(path: Path, key: str) -> Floats:
+    """NumPy has no such type, but it is the upper half of a float32."""
+    with path.open("rb") as file:
+        entry = json.loads(file.read(int.from_bytes(file.read(8), "little")))[key]
+        start, end = entry["data_offsets"]
+        halves = np.fromfile(file, "<u2", count=(end - start) // 2, offset=start)
+    return (halves.astype(np.uint32) << 16).view(np.float32).reshape(entry["shape"])
 
 
 def _modern(key: str) -> str:

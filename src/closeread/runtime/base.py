@@ -1,6 +1,7 @@
 """A pretrained base model, in a folder or on the hub."""
 
 import json
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,26 @@ from closeread.text.tokens import Vocabulary
 
 _TOKENIZER_FILES = ("tokenizer.json", "vocab.txt", "vocab.json")
 _WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
+OFFLINE_VARIABLE = "CLOSEREAD_MODELS"
+INSTRUCTION_MODEL = "google/flan-t5-base"
+# The commits that the shipped readers use. By name, these models mean the same files.
+PINNED = {
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    INSTRUCTION_MODEL: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+}
+
+
+def bundled_base(root: Path, name: str) -> Path:
+    """Where `download --to root` puts a base."""
+    return root / "bases" / "--".join(Path(name).parts[-2:])
+
+
+def find_bundled(name: str, model: Path | None = None) -> Path | None:
+    """A copy that `download --to` made, beside `model` or where the variable points."""
+    roots = [model.resolve().parent] if model else []
+    if offline := os.environ.get(OFFLINE_VARIABLE):
+        roots.append(Path(offline))
+    return next((found for root in roots if (found := bundled_base(root, name)).is_dir()), None)
 
 
 @dataclass(frozen=True)
@@ -27,11 +48,16 @@ class Base:
     digest: str | None = None  # of the weights that a model was trained on
 
     @classmethod
-    def find(cls, name: str, revision: str | None = None) -> "Base":
+    def find(cls, name: str, revision: str | None = None, beside: Path | None = None) -> "Base":
         """Pins a hub model to the commit that its files come from."""
         if folder := hub.local_folder(name):
             return cls(str(folder.resolve()), folder=folder)
-        return cls(name, revision or cls(name).file("config.json").parent.name)
+        if bundled := find_bundled(name, beside):
+            commit = revision or PINNED.get(name)
+            return cls(name if commit else str(bundled.resolve()), commit, bundled)
+        if revision is None and name in PINNED:
+            return cls(name, PINNED[name])
+        return cls(name, cls(name, revision).file("config.json").parent.name)
 
     @cached_property
     def identity(self) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from closeread.errors import InputError
-from closeread.runtime.base import Base
+from closeread.runtime.base import Base, bundled_base
 from closeread.runtime.filling import graph_file
-from closeread.runtime.folder import CARD, CONFIG, ModelFolder, bundled_base
+from closeread.runtime.folder import CARD, CONFIG, ModelFolder
 from closeread.runtime.session import cached_weights
 from closeread.storage import file_digest
 

@@ -49,7 +49,8 @@ class Hardware:
 
     @property
     def chosen_threads(self) -> int:
-        return self.threads or usable_cores()
+        usual = os.environ.get("OMP_NUM_THREADS", "")
+        return self.threads or (int(usual) if usual.isdecimal() else 0) or usable_cores()
 
 
 def usable_cores(cgroup: Path = _CGROUP) -> int:
@@ -70,6 +71,9 @@ def open_engine(model: ModelFolder, hardware: Hardware) -> Engine:
         from closeread.runtime.session import Session
 
         return Session(model, hardware.chosen_precision, hardware.chosen_threads)
+    if hardware.chosen_precision == "int8" and model.architecture == "temporal":
+        # torch's int8 picks its outliers over all rows, so questions would affect one another.
+        raise InputError("a temporal model runs in int8 only with device cpu")
     require_extra("torch", f"Running on {hardware.device}", "torch")
     from closeread.runtime.networks import load_network
     from closeread.runtime.torch_engine import TorchEngine

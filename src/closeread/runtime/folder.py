@@ -15,7 +15,7 @@ from safetensors.numpy import load_file
 from closeread.arrays import Arrays
 from closeread.errors import InputError, ModelError
 from closeread.runtime import hub
-from closeread.runtime.base import Base, read_json_object
+from closeread.runtime.base import PINNED, Base, find_bundled, read_json_object
 from closeread.settings import settings_from
 from closeread.storage import file_digest, write_atomically
 
@@ -27,7 +27,6 @@ CONFIG = "closeread.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"
 SHIPPED = Path(__file__).parents[1] / "models"
-OFFLINE_VARIABLE = "CLOSEREAD_MODELS"
 
 Reader = Literal["temporal", "choice"]
 READER_OF: dict[str, Reader] = {
@@ -104,26 +103,11 @@ class ModelFolder:
     def base(self) -> Base:
         if self.base_record is None:
             raise ModelError(f"{self.path} has no base encoder")
-        record = self.base_record
-        return find_base(record["name"], record.get("revision"), self.path, record.get("sha256"))
-
-
-def bundled_base(root: Path, name: str) -> Path:
-    """Where `download --to root` puts a base."""
-    return root / "bases" / "--".join(Path(name).parts[-2:])
-
-
-def find_base(name: str, revision: str | None, model: Path | None, digest: str | None) -> Base:
-    """A copy made by `download --to` comes before the hub, or the folder trained from."""
-    roots = [model.resolve().parent] if model else []
-    if offline := os.environ.get(OFFLINE_VARIABLE):
-        roots.append(Path(offline).expanduser())
-    for root in roots:
-        if (folder := bundled_base(root, name)).is_dir():
-            return Base(name, revision, folder, digest)
-    if revision is None and not Path(name).is_dir():
-        raise ModelError(f"{model} was trained on the encoder in {name}, which is not there now")
-    return Base(name, revision, None if revision else Path(name), digest)
+        name, revision = self.base_record["name"], self.base_record.get("revision")
+        folder = find_bundled(name, self.path) or (None if revision else Path(name))
+        if folder and not folder.is_dir():
+            raise ModelError(f"{self.path} was trained on the encoder in {name}, not there now")
+        return Base(name, revision, folder, self.base_record.get("sha256"))
 
 
 def shipped_names() -> list[str]:
@@ -132,7 +116,7 @@ def shipped_names() -> list[str]:
 
 def find_model(name: str | os.PathLike[str], reader: Reader | None = None) -> ModelFolder | Base:
     """A shipped name, a folder or a hub name. A plain pretrained model comes back as a `Base`."""
-    if isinstance(name, str) and name in shipped_names():
+    if isinstance(name, str) and name in shipped_names() and not Path(name, CONFIG).is_file():
         path = SHIPPED / name
     elif folder := hub.local_folder(os.fspath(name), isinstance(name, os.PathLike)):
         path = folder / reader if reader and (folder / reader / CONFIG).is_file() else folder
@@ -151,6 +135,8 @@ def find_model(name: str | os.PathLike[str], reader: Reader | None = None) -> Mo
 
 
 def _from_hub(repo: str) -> Path | None:
+    if repo in PINNED or find_bundled(repo):
+        return None
     config = hub.fetch(repo, None, [CONFIG, "config.json"])
     if config is None:
         raise ModelError(f"{repo} on the hub has neither {CONFIG} nor config.json")

@@ -1,6 +1,7 @@
 """Files from the Hugging Face hub. What is cached is used without asking the hub again."""
 
 import logging
+import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,7 +15,7 @@ _log = logging.getLogger(__name__)
 
 def local_folder(name: str, is_path: bool = False) -> Path | None:
     """The folder that `name` means, or None for a hub name. A mistyped path raises."""
-    path = Path(name).expanduser()
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on ~unknown)
     if name and path.is_dir():
         return path
     if path.is_file():
@@ -29,12 +30,17 @@ def fetch(repo: str, revision: str | None, filenames: Sequence[str]) -> Path | N
     from huggingface_hub import try_to_load_from_cache
 
     cached = [try_to_load_from_cache(repo, name, revision=revision) for name in filenames]
-    for path in cached:
-        if isinstance(path, str):
-            return Path(path)
-    for filename, known_missing in zip(filenames, cached, strict=True):
-        if not known_missing and (downloaded := _download(repo, revision, filename)):
-            return downloaded
+    for filename, found in zip(filenames, cached, strict=True):
+        if isinstance(found, str):
+            return Path(found)
+        try:
+            # Anything else but None records that the repository has no such file.
+            if found is None and (downloaded := _download(repo, revision, filename)):
+                return downloaded
+        except ModelError:
+            if second_best := next((path for path in cached if isinstance(path, str)), None):
+                return Path(second_best)
+            raise
     return None
 
 
@@ -53,8 +59,8 @@ def _download(repo: str, revision: str | None, filename: str) -> Path | None:
         at = f" at revision {revision}" if revision else ""
         raise ModelError(f"the hub has no public model {repo}{at}, and it is no folder") from error
     except Exception as error:  # The HTTP client's own errors pass through unwrapped.
-        cause = error.strerror if isinstance(error, OSError) else None
+        cause = getattr(error, "strerror", None) or "no connection, or it was refused"
         raise ModelError(
-            f"could not download {filename} of {repo} ({cause or 'no connection to the hub, or it refused'}). "
+            f"could not download {filename} of {repo} ({cause}). "
             "Connect once, or run 'closeread download --to FOLDER' elsewhere and copy the folder"
         ) from error

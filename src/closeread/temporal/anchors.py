@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -62,8 +63,12 @@ def find_anchor(scan: Scan, question: Question, found: Findings) -> Anchor | Non
     def sentence_of(index: int) -> int:
         return bisect_right(starts, words[index].start) - 1
 
+    @cache
+    def shared_with(sentence: int) -> int:
+        return len(wanted & content_stems(sentences[sentence].text))
+
     def shared(index: int) -> int:
-        return len(wanted & content_stems(sentences[sentence_of(index)].text))
+        return shared_with(sentence_of(index))
 
     likely = np.argsort(-pointed, kind="stable")[: 4 * _MOST_RIVALS].tolist()
     scores = {index: pointed[index] * (1 + shared(index)) for index in likely}

@@ -85,14 +85,15 @@ class Answerer:
         words, direction = self.scan.tokens.words, question.parsed.direction
         direct = [_event(words[i], found.scores[i]) for i in np.flatnonzero(found.chosen)]
         anchor = find_anchor(self.scan, question, found)
+        is_long = len(words) > _SHORT_TEXT_WORDS
+        overruled = question.parsed.inverted
+        if self.anchor_offset is not None and direction:
+            picked = anchor_at(self.scan, self.anchor_offset)
+            others = sorted({anchor.word, *anchor.others} - {picked.word}) if anchor else []
+            overruled |= anchor is None or picked.word != anchor.word
+            anchor = replace(picked, others=others)
         if anchor is None or direction is None:
             return replace(answer, events=direct)
-        is_long = len(words) > _SHORT_TEXT_WORDS
-        overruled = False
-        if self.anchor_offset is not None:
-            picked = anchor_at(self.scan, self.anchor_offset)
-            others = sorted({anchor.word, *anchor.others} - {picked.word})
-            overruled, anchor = picked.word != anchor.word, replace(picked, others=others)
         if anchor.confidence < _FOUND:
             doubtful = anchor.confidence >= _SURELY_ABSENT or not self.orders_events
             if direct and doubtful and not (is_long and self.orders_events):

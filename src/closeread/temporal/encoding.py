@@ -19,6 +19,7 @@ from closeread.text.words import stem
 WORD_FEATURES = 4
 _SPECIAL_TOKENS = 4
 _MOST_PIECES_POOLED = 16
+_SHORT_WINDOWS = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +88,9 @@ class TemporalEncoding:
     def windows(self, text: TokenizedText) -> list[Window]:
         """Every word is owned by exactly one window."""
         size = self.window_tokens
-        ranges = find_windows(len(text.ids), text.sentence_starts, size=size, overlap=size // 2)
+        # Half an overlap lets more pairs meet in a window, but doubles the cost of a long text.
+        overlap = size // 2 if len(text.ids) <= _SHORT_WINDOWS * size else size // 4
+        ranges = find_windows(len(text.ids), text.sentence_starts, size=size, overlap=overlap)
         firsts = text.word_tokens[:, 0]
         windows = []
         for (start, end), owned in zip(ranges, own_ranges(ranges), strict=True):

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from closeread.text.spans import Span
 from closeread.text.words import find_words, stem
@@ -18,32 +18,46 @@ Direction = Literal["before", "after", "during"]
 Modality = Literal["actual", "future", "uncertain", "negated"]
 Tense = Literal["finished", "past", "ongoing", "future"]
 
-_CONNECTIVE = re.compile(
+_STRONG = re.compile(
     r"""\b(?:
-      (?P<before>before|prior\s+to|earlier\s+than|ahead\s+of|preced(?:e[ds]?|ing)|until|till
-        |le(?:d|ads?|ading)\s+(?:up\s+)?to|by\s+the\s+time|in\s+the\s+(?:run|lead)[-\s]up\s+to)
-      |(?P<after>after|since|follow(?:ed|s|ing)?|later\s+than|subsequent\s+to|once
-        |in\s+the\s+wake\s+of|as\s+a\s+result\s+of|now\s+that)
-      |(?P<during>during|while|whilst|when|throughout|as|simultaneously\s+with
+      (?P<before>before|prior\s+to|earlier\s+than|ahead\s+of|followed\s+by|until|till
+        |preced(?:e[ds]?|ing)(?!\s+by)|le(?:d|ads?|ading)\s+(?:up\s+)?to|by\s+the\s+time
+        |in\s+the\s+(?:run|lead)[-\s]up\s+to)
+      |(?P<after>after|since|preceded\s+by|follow(?:ed|s)?|(?<!the\ )following|later\s+than
+        |subsequent\s+to|in\s+the\s+wake\s+of|as\s+a\s+(?:result|consequence)\s+of|now\s+that
+        |as\s+soon\s+as)
+      |(?P<during>during|while|whilst|throughout|simultaneously\s+with
         |(?:at|around)\s+(?:about\s+)?the\s+(?:same\s+)?time(?:\s+(?:as|that|of))?)
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+# These words have other uses, so they count only where the question has no strong connective.
+_WEAK = re.compile(
+    r"""\b(?:(?P<after>once)|(?P<during>when|as|(?:at|on|in)(?=\s+(?:the\s+)?(?:\d|noon|midnight
+      |(?-i:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)
+    ))))\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_OPPOSITE: dict[Direction, Direction] = {"before": "after", "after": "before", "during": "during"}
+_QUESTION_WORD = re.compile(r"\b(?:what|which|who|whom|whose|where|why|how)\b", re.IGNORECASE)
+_SUBJECT = re.compile(r"\b(?:what|which)(?: \w+)? (?:was|were|is|are|did|does|do) ", re.IGNORECASE)
 _QUALIFIER = re.compile(r",?\s+(?:but|and\s+(?:is\s+|are\s+)?still)\b|[\s?.!]*$", re.IGNORECASE)
+_THEN = re.compile(r"\b(?:next|afterwards?|then)\W*$", re.IGNORECASE)
+# Lower case only: "May" and "Will" are a month and a name.
 _MODALITIES: tuple[tuple[Modality, re.Pattern[str]], ...] = (
-    ("negated", re.compile(r"\b(?:not|never|fail\w*)\b|n['’]t\b")),
+    ("negated", re.compile(r"(?i)\b(?:not(?! long)|never|fail\w* to)\b|n['’]t\b")),
     ("uncertain", re.compile(r"\b(?:might|may|could|would|should|possibly|probably|likely)\b")),
     ("future", re.compile(r"\b(?:will|going to|future|planned|scheduled)\b")),
 )
 _OTHER_QUESTION = re.compile(
-    r"\W*(?:who|whom|whose|where|why|how|is|are|was|were|do|does|did|has|have|had)\b"
-    r"|\W*(?:when|(?:at )?what (?:time|date|day))\b(?!.*\b(?:what|which)\b)",
+    r"\W*(?:who|whom|whose|where|why|how|(?:at )?what (?:time|date|day)|when)\b"
+    r"|\W*(?:is|are|was|were|do|does|did|has|have|had)\b(?! (?:there )?(?:any|some)thing)",
     re.IGNORECASE,
 )
 _TEMPORAL_CUE = re.compile(
-    r"""\b(?:happ?en|occ?ur|event|beg[aiu]n|start|finish|end|continu|ongoing|going\ on|underway
-      |t(?:ake|akes|aken|aking|ook)\ place|caus|result|next|first|last|now|then|past|future|plan
-      |expect|still|already|afterward|beforehand|meanwhile|earlier|later)""",
+    r"""\b(?:(?:happ?en|occ?ur|beg[aiu]n|start|finish|continu|caus|result|expect|fail)\w*|events?
+      |end(?:s|ed)?|ongoing|going\ on|underway|t(?:ake|akes|aken|aking|ook)\ place|next|first|last
+      |now|then|past|future|plans?|still|already|afterwards?|beforehand|meanwhile|earlier|later)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _EVENTS = r"(?:what|which)(?: events?)?"
@@ -62,16 +76,10 @@ class ParsedQuestion:
     direction: Direction | None
     connective: Span | None
     modality: Modality
-    event_phrase: Span | None  # what follows the connective: "the outage"
+    event_phrase: Span | None  # what the connective governs: "the outage"
+    inverted: bool  # as in "What was followed by the outage?", a form that training lacks
     tense: Tense | None  # set for TORQUE's warm-up questions
-
-    @property
-    def is_temporal(self) -> bool:
-        """Whether events can answer it, which they can't for "Who fixed it after the outage?"."""
-        if _OTHER_QUESTION.match(self.text):
-            return False
-        cued = self.direction or self.modality != "actual" or _TEMPORAL_CUE.search(self.text)
-        return bool(cued)
+    is_temporal: bool  # events can't answer "Who fixed it after the outage?"
 
     @property
     def kind(self) -> str:
@@ -83,34 +91,69 @@ class ParsedQuestion:
 
 
 def parse_question(question: str) -> ParsedQuestion:
-    connective = _CONNECTIVE.search(question)
+    connective = _STRONG.search(question) or _WEAK.search(question)
     direction: Direction | None = None
-    phrase, frame = None, question
+    phrase, inverted = None, False
+    asking = _QUESTION_WORD.search(question)
+    frame = question[asking.start() :] if asking else question  # without "Could you say"
     if connective:
-        direction = (
-            "before" if connective["before"] else "after" if connective["after"] else "during"
-        )
-        phrase = _event_phrase(question, connective)
-    if phrase:
-        frame = question[: phrase.start] + question[phrase.end :]
+        direction = cast(Direction, connective.lastgroup)
+        inverted = connective.group().lower().endswith("ed by")
+        phrase, frame = _split(question, connective, frame)
+        subject = _SUBJECT.search(question, 0, connective.start())
+        if phrase is None and subject and _is_verb(connective):  # "What did the outage lead to?"
+            phrase = _phrase(question, subject.end(), connective.start())
+            direction, inverted = _OPPOSITE[direction], True
+        elif connective.group().lower() == "when" and _THEN.search(frame):
+            direction = "after"
+    cased = frame.lower() if frame.isupper() or frame.istitle() else frame
+    modality = next((name for name, cue in _MODALITIES if cue.search(cased)), "actual")
+    cued = direction or modality != "actual" or _TEMPORAL_CUE.search(question)
     plain = " ".join(word.text.lower() for word in find_words(question))
     return ParsedQuestion(
         text=question,
         direction=direction,
         connective=Span.of(question, *connective.span()) if connective else None,
-        modality=next((name for name, cue in _MODALITIES if cue.search(frame.lower())), "actual"),
+        modality=modality,
         event_phrase=phrase,
+        inverted=inverted,
         tense=next((name for name, form in _TENSES if form.fullmatch(plain)), None),
+        is_temporal=bool(cued) and not _OTHER_QUESTION.match(frame),
     )
 
 
-def _event_phrase(question: str, connective: re.Match[str]) -> Span | None:
-    start = len(question) - len(question[connective.end() :].lstrip())
-    # "After the outage, what happened?" names its event first.
-    fronted = re.compile(r",?\s+(?:what|which)\b", re.IGNORECASE).search(question, start)
-    stop = fronted if fronted and connective.start() == 0 else _QUALIFIER.search(question, start)
-    end = stop.start() if stop else len(question)
-    return Span.of(question, start, end) if find_words(question[start:end]) else None
+def _is_verb(connective: re.Match[str]) -> bool:
+    return connective.group().lower().startswith(("follow", "preced", "le"))
+
+
+def _split(question: str, connective: re.Match[str], frame: str) -> tuple[Span | None, str]:
+    """The event phrase, and the words that do the asking."""
+    asking = _QUESTION_WORD.search(question)
+    if asking and asking.start() >= connective.end():  # "After the outage, what happened?"
+        later = [
+            m for m in _QUESTION_WORD.finditer(question) if question[: m.start()].endswith(", ")
+        ]
+        if later or not _opens_main_clause(question, connective):
+            start = (later[-1] if later else asking).start()
+            return _phrase(question, connective.end(), start), question[start:]
+        frame = question
+    stop = _QUALIFIER.search(question, connective.end())
+    phrase = _phrase(question, connective.end(), stop.start() if stop else len(question))
+    if phrase is None:
+        return None, frame
+    return phrase, question[len(question) - len(frame) : phrase.start] + question[phrase.end :]
+
+
+def _opens_main_clause(question: str, connective: re.Match[str]) -> bool:
+    """As "List the events before ..." does, where "Right after ..." does not."""
+    return len(find_words(question[: connective.start()])) > 1
+
+
+def _phrase(question: str, start: int, end: int) -> Span | None:
+    text = question[start:end]
+    start += len(text) - len(text.lstrip())
+    text = text.strip().rstrip(",")
+    return Span(text, start, start + len(text)) if find_words(text) else None
 
 
 def relation_words(question: str, words: list[Span]) -> list[bool]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from closeread.errors import InputError, ModelError
 from closeread.limits import check_document, check_question
 from closeread.runtime.engine import Hardware, open_engine
-from closeread.runtime.folder import ModelFolder, find_model
+from closeread.runtime.folder import SHIPPED, ModelFolder, find_model
 from closeread.temporal.answering import Answerer
 from closeread.temporal.decision import Decision
 from closeread.temporal.encoding import TemporalEncoding
@@ -17,6 +17,7 @@ from closeread.temporal.scanning import Scanner
 from closeread.temporal.settings import TemporalSettings
 from closeread.text.language import language_warning
 from closeread.timeline.build import build_timeline
+from closeread.timeline.moments import document_date
 from closeread.timeline.results import Timeline
 
 DEFAULT_MODEL = "temporal"
@@ -41,7 +42,7 @@ class TemporalReader:
     ) -> "TemporalReader":
         """`model` is a shipped name, a folder that `train` wrote, or a hub `owner/name`."""
         hardware = Hardware(precision=precision, device=device, threads=threads)
-        folder = find_model(DEFAULT_MODEL if model is None else model, "temporal")
+        folder = find_model(SHIPPED / DEFAULT_MODEL if model is None else model, "temporal")
         if not isinstance(folder, ModelFolder):
             raise ModelError(
                 f"{model} is a plain encoder with no temporal heads: "
@@ -84,6 +85,7 @@ class TemporalReader:
         check_document(text)
         for question in questions:
             check_question(question)
+        document_date(date)  # Refused now, though only some answers need it.
         encoded = [self.scanner.encoding.question(question) for question in questions]
         scan = self.scanner.scan(text, encoded)
         answerer = Answerer(scan, self.orders_events, date, day_first, anchor_at)

@@ -27,8 +27,8 @@ class TemporalSettings(EncoderSettings):
             raise InputError("interaction_layers must be 0, or 2 or more")
         if self.interaction_layers and self.width % INTERACTION_HEADS:
             raise InputError(f"width must be a multiple of {INTERACTION_HEADS}")
-        if self.interaction_layers and self.head == "linear":
-            raise InputError("the linear head takes no interaction_layers")
+        if self.head == "linear" and (self.interaction_layers or self.encoding == "shared"):
+            raise InputError("the linear head needs joint encoding and no interaction_layers")
 
 
 @dataclass(frozen=True, kw_only=True)

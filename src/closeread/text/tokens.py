@@ -49,7 +49,12 @@ class Vocabulary:
     def encode(self, text: str) -> list[int]:
         """The tokens of a short text, which keeps its leading space if it has one."""
         clean = _clean(text, 0, len(text))[0]
-        return list(self.tokenizer.encode(clean, add_special_tokens=False).ids)
+        return self._plain(self.tokenizer.encode(clean, add_special_tokens=False).ids)
+
+    def _plain(self, ids: list[int]) -> list[int]:
+        """A SentencePiece vocabulary has "</s>" as an ordinary piece too."""
+        special = (self.start, self.separator, self.mask)
+        return [self._special("<unk>", "[UNK]") if token in special else token for token in ids]
 
     def tokenize(self, text: str) -> TokenizedText:
         """Line ends, odd spaces and Unicode composition don't change the tokens."""
@@ -73,7 +78,7 @@ class Vocabulary:
                 end = np.maximum(np.searchsorted(offsets[:, 0], bounds[:, 1]), first + 1)
                 word_tokens.append(np.stack([first, end], axis=1) + len(ids))
                 words += found
-            ids += encoding.ids
+            ids += self._plain(encoding.ids)
         return TokenizedText(
             ids=np.array(ids, np.int64),
             words=words,

@@ -48,7 +48,8 @@ def load_checkpoint(
             arrays = {name: stored.get_tensor(name) for name in names}
         version, progress = int(metadata["format_version"]), json.loads(metadata["progress"])
     except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{path} is damaged ({error}): delete it to start again") from error
+        remedy = "delete the run's folder to start again"
+        raise InputError(f"{path} is damaged or missing ({error}): {remedy}") from error
     if version > CHECKPOINT_VERSION:
         raise InputError(f"{path} was written by a newer closeread: upgrade to resume it")
     weights, state = {}, dict[int, dict[str, torch.Tensor]]()

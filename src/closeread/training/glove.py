@@ -1,6 +1,6 @@
 """Word vectors from a file in GloVe's text format."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +9,10 @@ from closeread.arrays import Floats
 from closeread.errors import InputError
 
 
-def read_vectors(path: Path, rows: Mapping[str, int], size: int) -> Iterator[tuple[int, Floats]]:
-    """The row and the vector of each word of `rows` that the file has."""
+def read_vectors(
+    path: Path, words: Collection[str], size: int, *, commonest: int = 0
+) -> Iterator[tuple[str, Floats]]:
+    """The vectors of `words`, and those on the file's first `commonest` lines."""
     try:
         with path.open(encoding="utf-8-sig") as file:
             for number, line in enumerate(file, start=1):
@@ -21,8 +23,8 @@ def read_vectors(path: Path, rows: Mapping[str, int], size: int) -> Iterator[tup
                         f"{path}: line {number} has {len(values)} numbers, "
                         f"but embedding_size is {size}"
                     )
-                if word in rows and len(values) == size:
-                    yield rows[word], _numbers(values, f"{path}: line {number}")
+                if (word in words or number <= commonest) and len(values) == size:
+                    yield word, _numbers(values, f"{path}: line {number}")
     except (OSError, UnicodeDecodeError) as error:
         raise InputError(f"{path}: can't read the word vectors: {error}") from error
 

@@ -5,13 +5,14 @@ import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
+from datetime import timedelta
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 from safetensors.numpy import save
 
 from closeread.encoder.int8 import int8_available
@@ -32,6 +33,7 @@ from closeread.training.settings import OPERATIONAL, LoopSettings
 from closeread.training.task import Task
 from closeread.training.tasks import TASKS, Ingredients
 
+_LONGEST_VALIDATION = timedelta(hours=12)  # The other processes wait while the first validates.
 _log = logging.getLogger(__name__)
 
 
@@ -104,6 +106,9 @@ def train(
 
     accelerator.wait_for_everyone()
     with run.claimed(identity) if accelerator.is_main_process else nullcontext():
+        if accelerator.is_main_process:
+            counts = (len(task), accelerator.device.type, accelerator.num_processes)
+            _log.info("%d training examples; device %s; processes: %d", *counts)
         loop = Loop(task, settings, run, accelerator)
         finished = loop.train().step == loop.total_steps
         accelerator.end_training()
@@ -146,7 +151,11 @@ def _resolve(
         start = find_model(start_from, READER_OF[name])
         if not isinstance(start, ModelFolder) or start.architecture != name:
             raise InputError(f"start_from={start_from} is no closeread model of the {name} task")
-        given |= start.values | {k: v for k, v in overrides.items() if k != "task"}
+        if start.base_record:
+            if overrides.get("encoder", start.base.name) != start.base.name:
+                raise InputError(f"start_from={start_from} fixes the encoder as {start.base.name}")
+            given["encoder"] = start.base.name
+        given = start.values | given
     values = {}
     for kind in (*TASKS[name].settings, LoopSettings):
         values |= asdict(settings_from(kind, given))
@@ -163,9 +172,10 @@ def _accelerator(settings: LoopSettings) -> Accelerator:
             precision = (
                 "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
             )
+    patient = InitProcessGroupKwargs(backend=None, timeout=_LONGEST_VALIDATION)
     # Which heads a batch uses depends on its examples.
     unused = DistributedDataParallelKwargs(find_unused_parameters=True)
-    return Accelerator(cpu=on_cpu, mixed_precision=precision, kwargs_handlers=[unused])
+    return Accelerator(cpu=on_cpu, mixed_precision=precision, kwargs_handlers=[unused, patient])
 
 
 def _model_files(task: Task, *, half: bool) -> dict[str, bytes]:

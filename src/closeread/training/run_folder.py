@@ -40,10 +40,11 @@ class RunFolder:
         if version > RUN_VERSION:
             raise InputError(f"{self.path} was written by a newer closeread: upgrade to resume it")
         # A setting that a later release added is absent from `before`, and can't have changed.
+        # What is absent from `identity` is not known yet, and is checked when the run is claimed.
         changes = [
-            _change(key, before[key], identity.get(key))
+            _change(key, before[key], identity[key])
             for key in before
-            if before[key] != identity.get(key)
+            if key in identity and before[key] != identity[key]
         ]
         if changes:
             raise InputError(

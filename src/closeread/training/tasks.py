@@ -39,6 +39,7 @@ class Ingredients:
 @dataclass(frozen=True, kw_only=True)
 class GatedTraining:
     vectors: str = ""  # a GloVe text file
+    common_vectors: int = 50_000  # its first words are kept even if training never sees them
 
 
 def _temporal(given: Ingredients) -> Task:
@@ -80,14 +81,18 @@ def _marked(given: Ingredients) -> Task:
 
 def _gated(given: Ingredients) -> Task:
     settings = settings_from(GatedSettings, given.values)
+    training, vectors = settings_from(GatedTraining, given.values), {}
     if given.start:
         words = json.loads((given.start.path / networks.WORDS).read_bytes())
     else:
         words = collect_words(given.train)
+        if training.vectors:
+            path, size = Path(training.vectors), settings.embedding_size
+            vectors = dict(read_vectors(path, set(words), size, commonest=training.common_vectors))
+            words = list(dict.fromkeys([*words, *vectors]))
     network = GatedNetwork(words, settings)
-    if path := settings_from(GatedTraining, given.values).vectors:
-        for row, vector in read_vectors(Path(path), network.rows, settings.embedding_size):
-            network.embeddings.weight.data[row] = torch.from_numpy(vector)
+    for word, vector in vectors.items():
+        network.embeddings.weight.data[network.rows[word]] = torch.from_numpy(vector)
     return WholeItemTask(
         network=network,
         settings=asdict(settings),

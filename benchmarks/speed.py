@@ -1,0 +1,165 @@
+"""closeread and its peers in one run, on the same inputs and threads, each in its own process.
+
+Usage: python benchmarks/speed.py [--passages N] [--documents N] [--threads N]
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import peers
+from common import DATA, measure, news
+
+from closeread.datasets.loading import load_examples
+from closeread.runtime.engine import usable_cores
+
+ENCODER_FLOP_PER_TOKEN = 2 * 12 * (4 * 768 * 768 + 2 * 768 * 3072)
+NAMES = {
+    "temporal": "closeread",
+    "a": "(a) transformers fp32",
+    "b": "(b) ONNX Runtime int8",
+    "cloze": "closeread",
+    "c": "(c) every window, fp32",
+}
+
+
+def timed(work: Callable[..., object], jobs: list[tuple]) -> float:
+    started = time.perf_counter()
+    for job in jobs:
+        work(*job)
+    return time.perf_counter() - started
+
+
+def temporal(who: str, arguments: argparse.Namespace) -> dict[str, float]:
+    passages = load_examples(arguments.data / "torque" / "dev.json")
+    passages = passages[:: len(passages) // arguments.passages][: arguments.passages]
+    pairs = [(q.text, p.text) for p in passages for q in p.questions]
+    if who != "temporal":
+        threads, folder = arguments.threads, arguments.scratch
+        run = (
+            peers.paper_recipe(threads) if who == "a" else peers.paper_recipe_int8(folder, threads)
+        )
+        run(pairs[:2])
+        return {"rate": len(pairs) / timed(run, [(pairs,)])}
+    from closeread import TemporalReader
+
+    reader = TemporalReader.load(threads=arguments.threads)
+    jobs = [(p.text, [q.text for q in p.questions]) for p in passages]
+    reader.ask_many(*jobs[0])
+    seconds = timed(reader.ask_many, jobs)
+    tokenize = reader.scanner.encoding.vocabulary.tokenize
+    tokens = sum(len(tokenize(t).ids) + 1 for text, asked in jobs for t in [text, *asked])
+    return {"rate": len(pairs) / seconds, "flops": tokens * ENCODER_FLOP_PER_TOKEN / seconds}
+
+
+def cloze(who: str, arguments: argparse.Namespace) -> dict[str, float]:
+    items = load_examples(arguments.data / "recam" / "task2-trial.jsonl")
+    jobs = [
+        (
+            " ".join(news(arguments.data, 10_000, skip=30 * n)),
+            items[30 * n].question,
+            items[30 * n].options,
+        )
+        for n in range(arguments.documents)
+    ]
+    if who == "c":
+        run, jobs = peers.every_window(arguments.threads), [job[:2] for job in jobs]
+    else:
+        from closeread import ChoiceReader
+
+        run = ChoiceReader.load(threads=arguments.threads).choose
+    run("A short text to warm up on.", *jobs[0][1:])
+    return {"rate": len(jobs) / timed(run, jobs)}
+
+
+def matrix_rate() -> float:
+    left, right = np.ones((1024, 768), np.float32), np.ones((768, 3072), np.float32)
+    return 2 * left.size * 3072 / min(timed(np.matmul, [(left, right)]) for _ in range(20))
+
+
+def start_up(arguments: argparse.Namespace, folder: Path) -> None:
+    note, question = folder / "note.txt", "What happened before the meeting?"
+    note.write_text(load_examples(arguments.data / "torque" / "dev.json")[0].text)
+    python, threads = sys.executable, str(arguments.threads)
+    commands = {
+        "minimal transformers script": [
+            python,
+            "-c",
+            peers.MINIMAL_SCRIPT,
+            str(note),
+            question,
+            threads,
+        ],
+        "closeread ask": [
+            python,
+            "-m",
+            "closeread",
+            "ask",
+            str(note),
+            question,
+            "--threads",
+            threads,
+        ],
+        "closeread --help": [python, "-m", "closeread", "--help"],
+    }
+    runs = {
+        name: min((measure(command) for _ in range(3)), key=lambda run: run.seconds)
+        for name, command in commands.items()
+    }
+    print(f"\n{'start to answer, best of 3':<30}{'seconds':>9}{'share':>8}{'peak MB':>9}")
+    for name, run in runs.items():
+        share = run.seconds / runs["minimal transformers script"].seconds
+        print(f"{name:<30}{run.seconds:>9.2f}{share:>8.2f}{run.peak_mb:>9.0f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=DATA)
+    parser.add_argument("--passages", type=int, default=145, help="spread over TORQUE dev")
+    parser.add_argument("--documents", type=int, default=3, help="of 10,000 words")
+    parser.add_argument("--threads", type=int, default=usable_cores())
+    parser.add_argument("--scratch", type=Path, help="keeps peer (b)'s model between runs")
+    parser.add_argument("--child", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.child == "build":
+        peers.build_int8(arguments.scratch)
+    elif arguments.child:
+        work = cloze if arguments.child in ("cloze", "c") else temporal
+        print(json.dumps(work(arguments.child, arguments)))
+    else:
+        with tempfile.TemporaryDirectory() as temporary:
+            compare(arguments, arguments.scratch or Path(temporary))
+
+
+def compare(arguments: argparse.Namespace, folder: Path) -> None:
+    child = [sys.executable, *sys.argv, "--scratch", str(folder), "--child"]
+    if not (folder / "int8.onnx").exists():
+        measure([*child, "build"])
+    machine = matrix_rate()
+    print(f"{arguments.threads} threads; fp32 matrix multiply: {machine / 1e9:.0f} GFLOP/s")
+    for title, group in (
+        ("TORQUE questions", ["temporal", "a", "b"]),
+        ("cloze items", ["cloze", "c"]),
+    ):
+        runs = {who: measure([*child, who]) for who in group}
+        results = {who: json.loads(run.output) for who, run in runs.items()}
+        print(f"\n{title:<30}{'a second':>9}{'we are':>8}{'peak MB':>9}")
+        ours = results[group[0]]
+        for who, run in runs.items():
+            rate = results[who]["rate"]
+            print(
+                f"{NAMES[who]:<30}{rate:>9.3f}{ours['rate'] / rate:>7.1f}x{run.peak_mb:>9.0f}",
+                flush=True,
+            )
+        if "flops" in ours:
+            print(f"Our encoder's work is {ours['flops'] / machine:.0%} of the fp32 multiply rate.")
+    start_up(arguments, folder)
+
+
+if __name__ == "__main__":
+    main()
