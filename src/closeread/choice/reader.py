@@ -32,7 +32,7 @@ class ChoiceReader:
     """Answers a multiple-choice or fill-the-blank question from English documents of any length."""
 
     def __init__(self, model: ModelFolder | Base, hardware: Hardware) -> None:
-        self._folder = model if isinstance(model, ModelFolder) else None
+        self._path = model.path if isinstance(model, ModelFolder) else None
         self._hardware = hardware
         self._scorer = open_scorer(model, hardware)
         name = model.fingerprint if isinstance(model, ModelFolder) else model.identity
@@ -116,7 +116,7 @@ class ChoiceReader:
         from closeread.choice.instruction import InstructionScorer
 
         assert isinstance(self._scorer, ClozeScorer)
-        base = Base.find(INSTRUCTION_MODEL, beside=self._folder and self._folder.path)
+        base = Base.find(INSTRUCTION_MODEL, beside=self._path)
         return InstructionScorer(base, self._scorer.vocabulary, self._hardware)
 
 

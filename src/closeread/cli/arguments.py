@@ -22,10 +22,10 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def _shared() -> dict[str, argparse.ArgumentParser]:
+def _shared() -> dict[str, _Parser]:
     """Groups of options that several commands take."""
     names = ("model", "dates", "data", "json", "html", "windows")
-    groups = {name: argparse.ArgumentParser(add_help=False) for name in names}
+    groups = {name: _Parser(add_help=False) for name in names}
     add = groups["model"].add_argument_group("model").add_argument
     add("--model", metavar="NAME_OR_FOLDER", help="a shipped name, a folder or a hub owner/name")
     add("--precision", default="auto", choices=["auto", "int8", "fp32", "bf16"])

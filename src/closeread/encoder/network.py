@@ -156,7 +156,7 @@ class Encoder(nn.Module):
             words = functional.embedding(batch.ids, self.word_embeddings)
         positions = batch.positions + self.config.position_offset
         types = batch.types.clamp(max=self.config.token_types - 1)
-        hidden = (
+        hidden: Tensor = (
             words
             + functional.embedding(positions, self.position_embeddings)
             + functional.embedding(types, self.type_embeddings)

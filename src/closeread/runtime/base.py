@@ -116,7 +116,8 @@ class Base:
             raise ModelError(f"{path} is damaged: {error}") from error
 
     def _tokenizer(self, path: Path) -> Tokenizer:
-        from tokenizers.implementations import BertWordPieceTokenizer, ByteLevelBPETokenizer
+        from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
+        from tokenizers.implementations.byte_level_bpe import ByteLevelBPETokenizer
 
         if path.name == "tokenizer.json":
             return Tokenizer.from_file(str(path))

@@ -75,10 +75,10 @@ def _trace(model: OneSequence, example: dict[str, torch.Tensor]) -> onnx.ModelPr
     proto = ir.to_proto(program.model)
     # Stack traces name the machine that exported, and would outweigh the graph.
     del proto.graph.value_info[:]
-    for part in [proto, proto.graph, *proto.graph.input, *proto.graph.output, *proto.graph.node]:
+    whole = proto.graph
+    parts: list[Any] = [proto, whole, *whole.input, *whole.output, *whole.node, *whole.initializer]
+    for part in parts:
         del part.metadata_props[:]
-    for initializer in proto.graph.initializer:
-        del initializer.metadata_props[:]
     return proto
 
 
@@ -128,9 +128,9 @@ def _place_weights(
             name = value.name.removeprefix(_PREFIX)
             tensors = [place(value.name, shapes[name])]
             plan.append({"name": name, "quantised": False, "tensors": tensors})
-    inputs = [v for v in graph.input if v.name in used and not v.name.startswith(_PREFIX)]
-    for field, kept in ((graph.input, inputs), (graph.node, nodes)):
-        copies = copy.deepcopy(kept)
-        del field[:]
-        field.extend(copies)
+    kept = [v for v in graph.input if v.name in used and not v.name.startswith(_PREFIX)]
+    kept, nodes = copy.deepcopy((kept, nodes))
+    del graph.input[:], graph.node[:]
+    graph.input.extend(kept)
+    graph.node.extend(nodes)
     return plan

@@ -37,7 +37,7 @@ def calibrate(
         model(example)
     for hook in hooks:
         hook.remove()
-    found = {}
+    found: dict[str, NDArray[Any]] = {}
     for name, linear in linears.items():
         rows = torch.cat(seen[name])
         centre, gain = torch.zeros(rows.shape[1]), torch.ones(rows.shape[1])
@@ -51,7 +51,7 @@ def calibrate(
 
 
 def int8_constants() -> list[TensorProto]:
-    constants = {
+    constants: dict[str, NDArray[Any]] = {
         "int8.features": np.array([1], np.int64),
         "int8.signed.step": np.array(1 / 127, np.float32),
         "int8.signed.zero": np.array(128, np.uint8),

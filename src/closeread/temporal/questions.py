@@ -107,7 +107,7 @@ def parse_question(question: str) -> ParsedQuestion:
         elif connective.group().lower() == "when" and _THEN.search(frame):
             direction = "after"
     cased = frame.lower() if frame.isupper() or frame.istitle() else frame
-    modality = next((name for name, cue in _MODALITIES if cue.search(cased)), "actual")
+    modality: Modality = next((name for name, cue in _MODALITIES if cue.search(cased)), "actual")
     cued = direction or modality != "actual" or _TEMPORAL_CUE.search(question)
     plain = " ".join(word.text.lower() for word in find_words(question))
     return ParsedQuestion(

@@ -22,6 +22,7 @@ class Progress:
     step: int = 0
     seconds: float = 0.0
     best: dict[str, float] | None = None
+    best_settings: dict[str, Any] | None = None  # validation may tune a decision rule
     log: list[dict[str, Any]] = field(default_factory=list)
     loss_scaler: dict[str, Any] | None = None
 

@@ -135,7 +135,7 @@ class Loop:
         progress.log.append({**row, "losses": losses, "validation": scores})
         _log.info("Epoch %s: %s", epoch, ", ".join(f"{k} {v}" for k, v in scores.items()))
         if progress.best is None or scores["f1"] >= progress.best["f1"]:
-            progress.best = scores
+            progress.best, progress.best_settings = scores, self.task.model_settings()
             save_checkpoint(self.run.best, self.task.network, progress, None)
 
     def _save(self) -> None:

@@ -116,12 +116,11 @@ def train(
             return None
         _log.info("Writing the best model to %s", out)
         progress = load_checkpoint(run.best, task.network, None)
-        with torch.no_grad():
-            scores = task.eval().validate()
+        scores = progress.best or {}
         write_model(
             out,
             architecture=name,
-            settings=task.model_settings(),
+            settings=progress.best_settings or task.model_settings(),
             base=base,
             files=_model_files(task, half=values.get("adapter_rank", 0) > 0),
             card=model_card(
@@ -148,15 +147,16 @@ def _resolve(
         raise InputError(f"a recipe's task must be one of {', '.join(TASKS)}, not {name!r}")
     start = None
     if start_from := settings_from(LoopSettings, given).start_from:
-        start = find_model(start_from, READER_OF[name])
-        if not isinstance(start, ModelFolder) or start.architecture != name:
+        found = find_model(start_from, READER_OF[name])
+        if not isinstance(found, ModelFolder) or found.architecture != name:
             raise InputError(f"start_from={start_from} is no closeread model of the {name} task")
+        start = found
         if start.base_record:
             if overrides.get("encoder", start.base.name) != start.base.name:
                 raise InputError(f"start_from={start_from} fixes the encoder as {start.base.name}")
             given["encoder"] = start.base.name
         given = start.values | given
-    values = {}
+    values: dict[str, Any] = {}
     for kind in (*TASKS[name].settings, LoopSettings):
         values |= asdict(settings_from(kind, given))
     refuse_unknown(given, values, name)
