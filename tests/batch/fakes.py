@@ -1,5 +1,6 @@
 """A reader that answers by rule, and a batch to run with it in another process."""
 
+import errno
 import json
 import os
 import re
@@ -12,7 +13,7 @@ from pathlib import Path
 from closeread.batch.job import Job, run_batch
 from closeread.choice.results import Choice, Evidence
 from closeread.datasets.loading import open_dataset
-from closeread.errors import CloseReadError, InputError, ModelError
+from closeread.errors import CloseReadError, InputError, MissingExtraError, ModelError
 from closeread.temporal.results import Answer, Event
 from closeread.text.spans import Span
 from closeread.timeline.results import Before, StatedTime, Timeline, TimelineEvent
@@ -36,6 +37,10 @@ class Reader:
             raise RuntimeError("out of order")
         if "UNLOAD" in words:
             raise ModelError("the model is gone")
+        if "FULL" in words:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        if "EXTRA" in words:
+            raise MissingExtraError("needs the 'torch' extra")
         if (stall := os.environ.get("STALL_AT")) and stall in words:
             print("stalled", file=sys.stderr, flush=True)
             time.sleep(600)

@@ -42,5 +42,5 @@ def test_malformed_lines_are_named(tmp_path, line, message):
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(InputError, match=r"can't read .*none\.jsonl"):
+    with pytest.raises(InputError, match=r"none\.jsonl: there is no such file"):
         list(read_predictions(tmp_path / "none.jsonl"))

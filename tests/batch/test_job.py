@@ -194,6 +194,8 @@ def test_other_files_are_never_overwritten(data, out):
         fakes.run(data, out)
     with refused("part of the input", data):
         fakes.run(data, data)
+    with refused("no .xlsx", data):
+        fakes.run(data, out.with_suffix(".xlsx"))
     with refused("is a folder", data):
         fakes.run(data, data.parent)
     assert sorted(data.parent.iterdir()) == [data, out]

@@ -1,3 +1,4 @@
+import logging
 import pickle
 import warnings
 
@@ -13,6 +14,7 @@ from closeread.datasets.examples import (
     TemporalQuestion,
 )
 from closeread.errors import CloseReadWarning, InputError, ModelError
+from closeread.progress import shown
 
 
 def passage(name, text, *questions):
@@ -53,9 +55,36 @@ def test_failures_keep_their_place_and_spare_the_rest():
 
 
 @pytest.mark.parametrize("questions", [(), ("A?", "B?")])
-def test_a_model_error_stops_the_job(questions):
-    with pytest.raises(ModelError):
-        rows("documents", [DocumentItem(id="d", text="UNLOAD")], fakes.job(questions=questions))
+@pytest.mark.parametrize(("text", "error"), [("UNLOAD", ModelError), ("FULL", OSError)])
+def test_what_is_no_fault_of_the_row_stops_the_job(questions, text, error):
+    with pytest.raises(error):
+        rows("documents", [DocumentItem(id="d", text=text)], fakes.job(questions=questions))
+
+
+def test_a_question_that_needs_an_extra_fails_alone():
+    job = fakes.job(questions=("EXTRA?", "A ___."), options=("war", "tax"))
+    failed, answered = rows("documents", [DocumentItem(id="d", text="A tax.")], job)
+    assert (failed["error"], answered["answer"]) == ("needs the 'torch' extra", "tax")
+
+
+def test_rows_that_share_an_id_are_all_answered():
+    got = rows("documents", [DocumentItem(id="d", text=text) for text in ("rained", "snowed")])
+    assert [row["events"][0]["text"] for row in got] == ["rained", "snowed"]
+
+
+def test_a_reader_shows_no_bar_of_its_own_but_its_messages_pass(caplog, monkeypatch):
+    windows, bars = list(range(50)), []
+
+    def read(*_):
+        bars.append(shown(windows, "window") is not windows)
+        logging.getLogger("closeread.runtime.hub").info("Fetching")
+        return []
+
+    monkeypatch.setattr(fakes.Reader, "_events", read)
+    with caplog.at_level(logging.INFO, "closeread"):
+        rows("documents", [DocumentItem(id="d", text="It rained.")])
+        read()
+    assert (bars, caplog.messages) == ([False, True], ["Fetching"] * 2)
 
 
 def test_a_doubt_from_opening_a_file_goes_into_its_own_rows():
@@ -118,8 +147,9 @@ def test_a_question_is_refused_for_data_with_its_own():
     [
         ({"questions": (" ",)}, "is empty"),
         ({"options": ("a", "b")}, "needs a --question"),
-        ({"questions": ("A?",), "options": ("a",)}, "two or more"),
-        ({"date": "14/3/24"}, "no date like"),
+        ({"questions": ("A?",), "options": ("a",)}, "at least two"),
+        ({"questions": ("A" * 2001,)}, "CLOSEREAD_MAX_QUESTION_CHARS"),
+        ({"date": "14/3/24"}, "not a day written like"),
     ],
 )
 def test_settings_that_would_fail_every_row_are_refused_at_once(settings, message):

@@ -83,6 +83,20 @@ def test_document_lines(tmp_path):
     assert (second, bad.keys) == (DocumentItem(id="1", text="Hi"), {"id": "c"})
 
 
+def test_a_column_of_order_numbers_is_no_order_of_events(tmp_path):
+    rows = [{"id": "a", "text": "Late.", "order": 1042}, {"text": "Hi", "order": "[[1, 2"}]
+    ticket, bad = open_dataset(write(tmp_path / "d", *rows))
+    assert ticket == DocumentItem(id="a", text="Late.")
+    assert "'order' should be a list" in bad.error
+
+
+def test_broken_json_is_not_read_as_csv(tmp_path):
+    rows = [{"query": "country old town", "supports": ["A."], "candidates": ["x", "y"]}]
+    (path := tmp_path / "w.json").write_text("// by hand\n" + json.dumps(rows, indent=1))
+    with pytest.raises(InputError, match="not valid JSON: Expecting value at line 1"):
+        open_dataset(path)
+
+
 def test_a_folder_of_documents(tmp_path):
     (tmp_path / "b").mkdir()
     (tmp_path / "b/note.md").write_text("# Notes\nSee [[a|b]].")

@@ -38,6 +38,8 @@ def test_offsets_point_at_the_marked_words(words):
         ("[fell|h]", "expected"),
         ("fell|h|1]", "bracket"),
         ("", "no text"),
+        ("It [fell|h|1].\n# leak 2\nIt [sank|h|1].", "an id has no spaces"),
+        ("It [fell|h|1].\n#leak-2\nIt [sank|h|1].", "no '# <id>' line"),
     ],
 )
 def test_a_bad_passage_spoils_only_itself(body, cause):

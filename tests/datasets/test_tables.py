@@ -1,8 +1,10 @@
 import csv
+import errno
 import io
 import json
 import tracemalloc
 import zipfile
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -174,6 +176,13 @@ def test_bad_csv_rows_keep_their_place(save):
     for index, cause in causes.items():
         assert rows[index].keys == {"id": str(index)}
         assert f"line {index + 2}: {cause}" in rows[index].error
+
+
+def test_a_full_disk_is_not_called_a_damaged_workbook(save, monkeypatch):
+    path = save(workbook([HEADER, *ROWS]))
+    monkeypatch.setattr("tempfile.TemporaryFile", Mock(side_effect=OSError(errno.ENOSPC, "full")))
+    with pytest.raises(InputError, match="no space left in"):
+        open_dataset(path)
 
 
 def test_bad_json_lines_keep_their_place(save):

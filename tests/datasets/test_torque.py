@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 
 from closeread.datasets.loading import load_examples, open_dataset
-from closeread.datasets.torque import read_torque, scan_torque
-from closeread.errors import InputError
+from closeread.datasets.torque import scan_torque
 from closeread.text.spans import Span
 
 SHARED = Path(__file__).parents[3] / "shared" / "data" / "torque"
@@ -38,14 +37,14 @@ def test_training_layout_with_its_clusters(tmp_path):
 
 def test_dev_and_test_layouts():
     pairs = {"A?": {"individual_answers": [answer(ROSE), answer()], "cluster_id": 3}, "B?": {}}
-    [read] = read_torque({"p": {"passage": TEXT, "question_answer_pairs": pairs}}, "dev")
+    [read] = scan_torque({"p": {"passage": TEXT, "question_answer_pairs": pairs}}, "dev")
     assert [(q.answers, q.cluster) for q in read.questions] == [(((ROSE,), ()), "3"), ((), None)]
     assert read.events is None
 
 
 def test_reference_gold():
     question = {"answers": [[1], []], "cluster": "c", "cluster_size": 1}
-    [read] = read_torque({"p": {"tokens": [[0, 2], [3, 7]], "questions": {"A?": question}}}, "gold")
+    [read] = scan_torque({"p": {"tokens": [[0, 2], [3, 7]], "questions": {"A?": question}}}, "gold")
     assert read.tokens == ((0, 2), (3, 7))
     assert (read.questions[0].answers, read.questions[0].cluster) == (((Span("", 3, 7),), ()), None)
 
@@ -57,8 +56,16 @@ def test_a_bad_passage_spoils_only_itself():
     }
     bad, good = scan_torque(data, "dev")
     assert (bad.keys, good.id) == ({"passage_id": "bad"}, "good")
-    with pytest.raises(InputError, match=r"dev: passage bad, question 'A\?': \(3,99\)"):
-        list(read_torque(data, "dev"))
+    assert "dev: passage bad, question 'A?': (3,99)" in bad.error
+
+
+def test_offsets_that_no_longer_fit_their_words_are_refused():
+    pairs = {"A?": {"answer": answer(FELL) | {"spans": ["fell"]}}}
+    texts = {"same": TEXT, "shifted": f" {TEXT}"}
+    data = {name: {"passage": text, "question_answer_pairs": pairs} for name, text in texts.items()}
+    same, shifted = scan_torque(data, "dev")
+    assert same.questions[0].answers == ((FELL,),)
+    assert "(3,7) is ' fel'" in shifted.error
 
 
 @pytest.mark.skipif(not SHARED.exists(), reason="needs the TORQUE files")

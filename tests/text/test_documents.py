@@ -153,3 +153,15 @@ def test_mail_bodies(kind, body):
 def test_a_pasted_mail_stays_as_it_is():
     text = "From: Ann\r\nSent: Monday\r\nSubject: Leak\r\n\r\nIt broke."
     assert text_of(text.encode(), "note.txt") == text
+
+
+def test_half_a_surrogate_pair_does_not_spoil_a_pdf(monkeypatch):
+    content = pdf(["It fell."])
+    monkeypatch.setattr("pypdf.PageObject.extract_text", lambda page: "It \ud835 fell.")
+    assert text_of(content) == "It \ufffd fell."
+
+
+def test_a_header_that_breaks_the_mail_parser_gets_a_message():
+    content = b'From: a@b.c\nContent-Type: text/plain; charset="a\0b"\n\nIt fell.'
+    with pytest.raises(InputError, match=r"a\.eml is a damaged email"):
+        text_of(content, "a.eml")

@@ -146,7 +146,8 @@ def test_each_answer_shows_its_own_text(page, show):
 
 def test_evidence_is_marked_in_its_own_document(page, show):
     documents = {"2": "Nothing here at all.", "1": "🔥 Dry. The pump failed."}
-    show(FakeChoice().choose(documents, "The @placeholder broke.", ["fan", "pump"]))
+    show(FakeChoice().choose(documents, "The ___ in bay_2 broke.", ["fan", "pump"]))
+    expect(page.locator("h3.question")).to_have_text("The pump in bay_2 broke.")
     expect(page.locator(".source")).to_have_text(["2", "1"])
     expect(page.locator(".prose mark")).to_have_text(["The pump failed."])
     expect(page.locator(".option")).to_have_text(["pumpchosen90%", "fan10%"])

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Any
 from unittest.mock import patch
 
-from closeread.batch.rows import Row, rows_of
+from closeread.batch.rows import STOPS_THE_JOB, Row, rows_of
 from closeread.batch.settings import Job
 from closeread.datasets.examples import BadRow, Example
 from closeread.errors import CloseReadError, InputError, ModelError
@@ -51,7 +51,7 @@ def predict_on_ray(
         batches = results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0)
         for batch in batches:
             for pickled in batch["result"].to_pylist():
-                if isinstance(result := pickle.loads(pickled), CloseReadError):
+                if isinstance(result := pickle.loads(pickled), Exception):
                     raise result
                 yield result
 
@@ -70,7 +70,7 @@ class _Worker:
                 )
             for example in map(pickle.loads, block["example"].to_pylist()):
                 results.append((example, rows_of(example, self.job, self.kind)))
-        except CloseReadError as error:
+        except (CloseReadError, *STOPS_THE_JOB) as error:
             results.append(error)  # Raised here, it would reach the user inside Ray's traceback.
         return _table("result", [pickle.dumps(result) for result in results])
 

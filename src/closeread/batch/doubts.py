@@ -1,13 +1,12 @@
 """Doubts that arise as a file is opened, such as a scanned page, belong in that file's rows."""
 
-import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 
 from closeread.batch.rows import Row
 from closeread.datasets.examples import BadRow, Example
-from closeread.errors import CloseReadWarning
+from closeread.text.documents import collected_doubts
 
 Examples = Iterator[Example | BadRow]
 Results = Generator[tuple[Example | BadRow, list[Row]], None, None]
@@ -16,12 +15,11 @@ Predict = Callable[[Examples], Results]
 
 def with_doubts(examples: Examples) -> Iterator[tuple[Example | BadRow, list[str]]]:
     while True:
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", CloseReadWarning)
+        with collected_doubts() as doubts:
             example = next(examples, None)
         if example is None:
             return
-        yield example, [str(each.message) for each in caught if each.category is CloseReadWarning]
+        yield example, doubts
 
 
 def predict_with_doubts(predict: Predict, examples: Examples) -> Results:

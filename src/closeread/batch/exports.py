@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from closeread.errors import InputError
+from closeread.text.decoding import reading
 
 
 def read_predictions(path: Path) -> Iterator[dict[str, Any]]:
     """The rows of a JSON Lines file as `predict` writes it, failed rows included."""
     try:
-        with path.open("rb") as file:
+        with reading(path), path.open("rb") as file:
             # PowerShell's ">" saves standard output as UTF-16.
             wide = file.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")
             lines = io.TextIOWrapper(file, encoding="utf-16" if wide else "utf-8-sig")
@@ -22,8 +23,6 @@ def read_predictions(path: Path) -> Iterator[dict[str, Any]]:
                     yield _row(line, f"{path}: line {number}")
     except UnicodeError as error:
         raise InputError(f"{path} is not UTF-8 text: expected JSON Lines from predict") from error
-    except OSError as error:
-        raise InputError(f"can't read {path}: {error.strerror or error}") from error
 
 
 def _row(line: str, place: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from closeread.batch.rows import Row
 from closeread.batch.settings import Task
 from closeread.datasets.spreadsheet import csv_line
+from closeread.errors import InputError
 
 # JSON allows these unescaped, but `str.splitlines` and some editors end a line at them.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
@@ -21,7 +22,10 @@ class Format:
 
 
 def format_for(out: Path | None, task: Task) -> Format:
-    if out is None or out.suffix.lower() != ".csv":
+    suffix = "" if out is None else out.suffix.lower()
+    if suffix in (".tsv", ".xlsx", ".xls", ".ods"):
+        raise InputError(f"{out}: --out writes .jsonl, or .csv for a spreadsheet, but no {suffix}")
+    if suffix != ".csv":
         return Format("", json_line)
     names, flatten = _TABLES[task]
     columns = [*names.split(), "warnings", "error"]

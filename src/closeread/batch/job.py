@@ -8,10 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Never
 
-from tqdm import tqdm
-
+from closeread.batch.bars import progress_bar, without_reading_bars
 from closeread.batch.doubts import Examples, Predict, Results, predict_with_doubts, with_doubts
 from closeread.batch.formats import Format, encode, format_for
 from closeread.batch.identity import extend_trail, identity_of
@@ -106,7 +104,10 @@ def _prepare(kind: str, job: Job, ray_address: str | None) -> tuple[str, Predict
 
 
 def _predict_here(examples: Examples, *, job: Job, kind: str) -> Results:
-    return ((example, rows_of(example, job, kind)) for example in examples)
+    for example in examples:
+        with without_reading_bars():
+            rows = rows_of(example, job, kind)
+        yield example, rows
 
 
 def _run_to_file(dataset: Dataset, predict: Predict, layout: Format, output: OutputFile) -> Tally:
@@ -122,7 +123,7 @@ def _run_to_file(dataset: Dataset, predict: Predict, layout: Format, output: Out
             "Use the same --label-base and closeread version, or choose another --out"
         )
     with (
-        _progress_bar(tally.rows) as bar,
+        progress_bar(tally.rows) as bar,
         closing(predict_with_doubts(predict, examples)) as results,
     ):
         for example, rows in results:
@@ -139,7 +140,7 @@ def _run_to_stream(dataset: Dataset, predict: Predict, layout: Format, out: Path
     with suppress(BrokenPipeError), ExitStack() as stack:
         write = _stream_writer(out, stack)
         write(layout.header)
-        bar = stack.enter_context(_progress_bar(0, hidden=out is None and sys.stdout.isatty()))
+        bar = stack.enter_context(progress_bar(0, hidden=out is None and sys.stdout.isatty()))
         results = stack.enter_context(closing(predict_with_doubts(predict, iter(dataset))))
         for example, rows in results:
             write("".join(map(layout.lines, rows)))
@@ -166,9 +167,3 @@ def _stream_writer(out: Path | None, stack: ExitStack) -> Callable[[str], None]:
                 raise
 
     return write
-
-
-def _progress_bar(done: int, *, hidden: bool = False) -> "tqdm[Never]":
-    """A log file gets a line now and then, and nothing for a short job."""
-    pause = 0.1 if sys.stderr.isatty() else 30.0
-    return tqdm(initial=done, unit=" rows", disable=hidden, mininterval=pause, delay=pause)

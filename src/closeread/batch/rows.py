@@ -7,10 +7,12 @@ from typing import Any
 
 from closeread.batch.settings import Job
 from closeread.datasets.examples import BadRow, ChoiceItem, Example, TemporalPassage
-from closeread.errors import InputError, MissingExtraError, ModelError
+from closeread.errors import CloseReadError, ModelError
 
 Row = dict[str, Any]
 _CHOICE_KEYS = ("index", "answer", "scores", "evidence", "supported", "warnings")
+# No fault of the row, as when the disk fills while a model is fetched. Failed rows are not retried.
+STOPS_THE_JOB = (ModelError, OSError)
 
 
 def rows_of(example: Example | BadRow, job: Job, dataset_kind: str) -> list[Row]:
@@ -50,7 +52,7 @@ def _answers(
     try:
         answers = zip(questions, ask_many(list(questions)), strict=True)
         return [_attempt({**keys, "question": asked}, got.to_dict) for asked, got in answers]
-    except (ModelError, MissingExtraError):
+    except STOPS_THE_JOB:
         raise
     except Exception as error:
         if len(questions) == 1:
@@ -63,7 +65,7 @@ def _attempt(keys: dict[str, str], predict: Callable[[], Row]) -> Row:
     try:
         row = {**keys, **predict()}
         json.dumps(row, allow_nan=False)  # A NaN score fails its row, not the file's syntax.
-    except (ModelError, MissingExtraError):
+    except STOPS_THE_JOB:
         raise
     except Exception as error:
         return {**keys, "error": _cause(error)}
@@ -71,4 +73,4 @@ def _attempt(keys: dict[str, str], predict: Callable[[], Row]) -> Row:
 
 
 def _cause(error: Exception) -> str:
-    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    return str(error) if isinstance(error, CloseReadError) else f"{type(error).__name__}: {error}"

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal
 
 from closeread.errors import InputError
+from closeread.limits import check_options, check_question
+from closeread.timeline.moments import document_date
 
 # What is done to each example. The first two are a data set's own questions.
 Task = Literal["temporal", "choice", "timeline", "ask_documents", "choose_documents"]
@@ -36,17 +37,13 @@ class Job:
 
     def __post_init__(self) -> None:
         # Each of these would otherwise fail every row, one by one.
-        if not all(text.strip() for text in (*self.questions, *self.options)):
-            raise InputError("a --question or an --option is empty")
-        if self.options and not self.questions:
-            raise InputError("--option needs a --question")
-        if len(self.options) == 1:
-            raise InputError("a choice needs two or more of --option")
-        if self.date is not None:
-            try:
-                datetime.fromisoformat(self.date)
-            except ValueError:
-                raise InputError(f"--date {self.date!r} is no date like 2024-03-14") from None
+        for question in self.questions:
+            check_question(question)
+        if self.options:
+            if not self.questions:
+                raise InputError("--option needs a --question")
+            check_options(self.options)
+        document_date(self.date)
 
     def task(self, dataset_kind: str) -> Task:
         if dataset_kind == "documents":

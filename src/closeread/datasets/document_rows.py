@@ -31,7 +31,7 @@ def _document(row: Row) -> DocumentItem:
 
 
 def _order(pairs: object, text: str) -> tuple[tuple[Span, Span], ...] | None:
-    if pairs is None or pairs == "":
+    if not str(pairs).lstrip().startswith(("[", "{")):  # none, or a column of order numbers
         return None
     if not isinstance(pairs, list) or any(not isinstance(p, list) or len(p) != 2 for p in pairs):
         raise InputError("'order' should be a list of [earlier, later] pairs of events")

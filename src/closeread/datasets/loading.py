@@ -14,7 +14,7 @@ from closeread.datasets.dataset import Dataset
 from closeread.datasets.document_rows import read_document_rows
 from closeread.datasets.examples import Example
 from closeread.datasets.folders import TABLE_SUFFIXES, head_of, open_files, open_folder
-from closeread.datasets.grid import LIKELY_HEADER, WEAK_HEADER, no_header_error
+from closeread.datasets.grid import LIKELY_HEADER, SURE_HEADER, WEAK_HEADER, no_header_error
 from closeread.datasets.json_files import (
     JSON_SUFFIXES,
     is_json_lines,
@@ -81,7 +81,7 @@ def _open_file(path: Path, format: str | None, label_base: int | None) -> Datase
     with path.open("rb") as file:
         encoding = detect_encoding(file, str(path))
     header = None if starts_like_json(head) else find_csv_header(path, encoding)
-    if header and header.rank >= (WEAK_HEADER if suffix in TABLE_SUFFIXES else LIKELY_HEADER):
+    if header and header.rank >= _rank_needed(suffix):
         return _open_rows(path, partial(csv_rows, path, encoding, header), format, label_base)
     if is_json_lines(path, encoding):
         return _open_rows(path, partial(json_line_rows, path, encoding), format, label_base)
@@ -94,6 +94,12 @@ def _open_file(path: Path, format: str | None, label_base: int | None) -> Datase
     if format == "documents" or (format is None and prose):
         return open_files([path], path.parent, "documents")
     raise no_header_error(str(path))
+
+
+def _rank_needed(suffix: str) -> int:
+    if suffix in JSON_SUFFIXES:  # In broken JSON, a line like `"text": [` would pass for a header.
+        return SURE_HEADER
+    return WEAK_HEADER if suffix in TABLE_SUFFIXES else LIKELY_HEADER
 
 
 def _is_pdf_or_word(path: Path, head: str) -> bool:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from closeread.datasets.examples import STATUSES, BadRow, MarkedEvent, TemporalPassage
-from closeread.datasets.rows import strictly
+from closeread.datasets.rows import brief, strictly
 from closeread.errors import InputError
 from closeread.text.spans import Span
 
 _HEADER = re.compile(r"^# +(\S+)[ \t]*$", re.MULTILINE)
+_NEAR_HEADER = re.compile(r"^[ \t]*#(?:[ \t].*|[^#\s]+[ \t]*)$", re.MULTILINE)
 _MARK = re.compile(r"\[([^\[\]|]*\|[^\[\]]*)\]")
 _TIME = re.compile(r"(~?)(\d+(?:\.\d+)?)(?:-(\d+(?:\.\d+)?))?")
 _STATUS_BY_LETTER = {status[0]: status for status in STATUSES}
@@ -39,6 +40,11 @@ def scan_marked(text: str, source: str) -> Iterator[TemporalPassage | BadRow]:
 
 
 def _passage(passage_id: str, body: str, place: str) -> TemporalPassage:
+    if near := _NEAR_HEADER.search(body):  # It would join two passages into one.
+        raise InputError(
+            f"{place}: {brief(near.group())} is no '# <id>' line: an id has no spaces, "
+            "and a heading within a passage starts with ##"
+        )
     plain, position = "", 0
     events = []
     for mark in _MARK.finditer(body):

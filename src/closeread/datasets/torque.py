@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from closeread.datasets.examples import BadRow, TemporalPassage, TemporalQuestion
-from closeread.datasets.rows import strictly
+from closeread.datasets.rows import brief
 from closeread.errors import InputError
 from closeread.text.spans import Span
 
@@ -27,12 +27,8 @@ def is_torque(data: object) -> bool:
     )
 
 
-def read_torque(data: object, source: str) -> Iterator[TemporalPassage]:
-    """The reference gold has offsets but no text, so its passages have `text == ""`."""
-    return strictly(scan_torque(data, source))
-
-
 def scan_torque(data: object, source: str) -> Iterator[TemporalPassage | BadRow]:
+    """The reference gold has offsets but no text, so its passages have `text == ""`."""
     if isinstance(data, list):
         for number, assignment in enumerate(data, start=1):
             place = f"{source}: assignment {number}"
@@ -79,6 +75,14 @@ def _spans(answer: object, text: str, place: str) -> tuple[Span, ...]:
         if len(bounds) != 2 or not 0 <= bounds[0] <= bounds[1] <= len(text):
             raise InputError(f"{place}: {pair} is no (start,end) in {len(text)} characters")
         spans.append(Span.of(text, *bounds))
+    words = answer.get("spans") if isinstance(answer, dict) else None
+    if isinstance(words, list) and len(words) == len(spans):
+        for span in spans:
+            if span.text not in words:
+                raise InputError(
+                    f"{place}: ({span.start},{span.end}) is {brief(span.text)}, which is not "
+                    "among the 'spans'; was the passage changed after it was labelled?"
+                )
     return tuple(spans)
 
 

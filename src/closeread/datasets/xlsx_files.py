@@ -1,6 +1,7 @@
 """Rows from an Excel workbook."""
 
 import datetime
+import errno
 import tempfile
 import warnings
 from array import array
@@ -36,6 +37,9 @@ def xlsx_rows(path: Path) -> Iterator[Row]:
     except InputError:
         raise
     except Exception as error:  # Zip, XML and lookup errors all mean the same to the user.
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            cause = f"there is no space left in {tempfile.gettempdir()}, where its text is unpacked"
+            raise InputError(f"{path} can't be read: {cause}") from error
         raise InputError(f"{path} is a damaged or incomplete xlsx file ({error})") from error
 
 

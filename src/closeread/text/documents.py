@@ -3,12 +3,15 @@
 import io
 import re
 import sys
+import warnings
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
-from closeread.errors import InputError
+from closeread.errors import CloseReadWarning, InputError
 from closeread.limits import FILE_BYTES, check_document, check_file_size
 from closeread.text.decoding import decode, reading
 from closeread.text.html import decode_html, html_text, is_html
@@ -47,6 +50,16 @@ def document_from_bytes(content: bytes, source: str) -> Document:
     text = _extract(content, source)
     check_document(text, source)
     return Document(source, text)
+
+
+@contextmanager
+def collected_doubts() -> Iterator[list[str]]:
+    """What reading left out, such as a scanned page. The list is filled as the block ends."""
+    doubts: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", CloseReadWarning)
+        yield doubts
+    doubts += [str(each.message) for each in caught if each.category is CloseReadWarning]
 
 
 def _read_within_limit(file: BinaryIO) -> bytes:

@@ -69,7 +69,7 @@ def _pieces(markup: str, source: str) -> Iterator[str | int]:
     try:
         with warnings.catch_warnings(action="ignore"):  # advice to programmers, about odd input
             page = BeautifulSoup(markup, "html.parser")
-    except ParserRejectedMarkup as error:
+    except (ParserRejectedMarkup, ValueError) as error:
         raise InputError(f"{source} is HTML too broken to read") from error
     stack: list[tuple[object, str]] = [(page, "")]
     while stack:

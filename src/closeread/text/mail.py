@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from closeread.errors import CloseReadWarning, InputError
+from closeread.errors import CloseReadError, CloseReadWarning, InputError
 from closeread.text.decoding import decode
 from closeread.text.html import html_text
 
@@ -35,6 +35,10 @@ def mail_text(content: bytes, source: str) -> str:
         return _message_text(message, source)
     except RecursionError as error:
         raise InputError(f"{source}: the email's parts are nested too deeply") from error
+    except (CloseReadError, CloseReadWarning):
+        raise
+    except Exception as error:  # The parser raises many kinds of error on a broken header.
+        raise InputError(f"{source} is a damaged email ({error})") from error
 
 
 def _as_sent(content: bytes, *, cut: bool = False) -> bytes:

@@ -9,6 +9,8 @@ from closeread.errors import CloseReadWarning, InputError, require_extra
 from closeread.limits import DOCUMENT_CHARS
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+# A font with a faulty character map gives half a surrogate pair, which no reader accepts.
+_REPLACEMENTS = _LIGATURES | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
 # A page with a picture and fewer words than this is a scan with a stamp or a page number.
 _FEWEST_WORDS = 5
 
@@ -42,7 +44,7 @@ def _read_pages(content: bytes, source: str) -> tuple[list[str], list[int]]:
         raise InputError(f"{source} is an encrypted PDF; save a copy without the password")
     pages, scanned, length = [], [], 0
     for number, page in enumerate(reader.pages, start=1):
-        text = page.extract_text().translate(_LIGATURES).strip()
+        text = page.extract_text().translate(_REPLACEMENTS).strip()
         length += len(text)
         DOCUMENT_CHARS.check(length, source)
         pages.append(text)

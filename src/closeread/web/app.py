@@ -1,7 +1,6 @@
 """The routes of the HTTP API."""
 
 import re
-import warnings
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,10 +10,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, Response
 from fastapi.security import HTTPBearer
 
-from closeread.errors import CloseReadWarning, InputError
+from closeread.errors import InputError
 from closeread.limits import Limit
 from closeread.report import render_report
-from closeread.text.documents import document_from_bytes
+from closeread.text.documents import collected_doubts, document_from_bytes
 from closeread.timeline.tables import timeline_csv
 from closeread.web import schemas
 from closeread.web.guards import Access, Admission, PrivateErrors
@@ -170,10 +169,8 @@ def _api(
 
         def job() -> dict[str, Any]:
             # Doubts, such as pages without text, are for the sender and not for the log.
-            with warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always", CloseReadWarning)
+            with collected_doubts() as doubts:
                 text = document_from_bytes(content, name).text
-            doubts = [str(each.message) for each in caught if each.category is CloseReadWarning]
             return {"name": name, "text": text, "warnings": doubts}
 
         return await worker.respond(request, job)

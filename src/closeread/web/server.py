@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
+from closeread.batch.bars import without_reading_bars
 from closeread.errors import InputError, require_extra
 from closeread.web.hosts import is_loopback
 
@@ -45,7 +46,8 @@ def serve(
         config = uvicorn.Config(
             app, access_log=False, log_level="warning", server_header=False, ws="none"
         )
-        with suppress(KeyboardInterrupt):  # uvicorn raises it again after a clean stop
+        # uvicorn raises the interrupt again after a clean stop.
+        with suppress(KeyboardInterrupt), without_reading_bars():
             uvicorn.Server(config).run(sockets=[listener])
 
 

@@ -1,7 +1,10 @@
 // The documents beside the options' scores, with the evidence marked.
 
+// As BLANK in choice/blanks.py.
+const BLANK = /@placeholder\b|\[MASK\]|<mask>|(?<![\p{L}\p{N}_])_+(?![\p{L}\p{N}_])/iu;
+
 function filledQuestion({ question, answer }) {
-  return question.split("@placeholder").flatMap((part, i) => [i > 0 && el("mark.answer", {}, answer), part]);
+  return question.split(BLANK).flatMap((part, i) => [i > 0 && el("mark.answer", {}, answer), part]);
 }
 
 /** `documents` is a list of [name, text]. */
@@ -37,7 +40,6 @@ function choiceView(documents, choice, actions) {
     "article.card",
     {},
     el("h3.question", {}, filledQuestion(choice)),
-    !choice.supported && notice("The text speaks for none of the options, so this is a guess."),
     choice.warnings.map((warning) => notice(warning)),
     el("ol.options", {}, rows),
     el("p.about", {}, `Evidence, from ${evidence.source}`),
