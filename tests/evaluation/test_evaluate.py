@@ -70,3 +70,9 @@ def test_order_is_scored_by_the_closure(tmp_path, cli):
     files = [write_lines(tmp_path / n, [row]) for n, row in (("g.jsonl", gold), ("p", predicted))]
     report = json.loads(cli("evaluate", files[0], "--predictions", files[1], "--json")[1])
     assert report == {"pairs": 4, "right": 25, "wrong": 25, "unordered": 25, "not_found": 25}
+
+    # Two documents with one id, the second of which has no events found.
+    write_lines(files[0], [gold, gold])
+    write_lines(files[1], [predicted, {"id": "x", "events": [], "before": []}])
+    report = json.loads(cli("evaluate", files[0], "--predictions", files[1], "--json")[1])
+    assert (report["right"], report["not_found"]) == (12.5, 62.5)

@@ -1,25 +1,21 @@
 """Choice predictions against their labels."""
 
-from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 
 from closeread.choice.metrics import summarise
 from closeread.datasets.examples import ChoiceItem
 from closeread.errors import InputError
-from closeread.evaluation.report import Evaluation, Row
+from closeread.evaluation.report import Evaluation, Predictions, Row, succeeded
 
 
 def evaluate_choice(items: Sequence[ChoiceItem], rows: Iterable[Row]) -> Evaluation:
-    # Items that share an id take its predictions in order.
-    given: dict[str, deque[Row]] = defaultdict(deque)
-    for row in rows:
-        given[str(row.get("id"))].append(row)
+    given = Predictions(rows, "id")
     labels, scores, errors = [], [], []
     for item in items:
-        found = given[item.id].popleft() if given[item.id] else None
+        found = given.take(item.id)
         if item.label is None:
             continue
-        some = _scores(found, item)
+        some = _scores(succeeded(found, f"item {item.id}"), item)
         labels.append(item.label)
         scores.append(some)
         if (index := some.index(max(some))) != item.label:
@@ -28,11 +24,7 @@ def evaluate_choice(items: Sequence[ChoiceItem], rows: Iterable[Row]) -> Evaluat
     return Evaluation(scores=dict(summarise(labels, scores)), errors=errors)
 
 
-def _scores(row: Row | None, item: ChoiceItem) -> list[float]:
-    if row is None:
-        raise InputError(f"there is no prediction for item {item.id}")
-    if "error" in row:
-        raise InputError(f"the prediction for item {item.id} failed: {row['error']}")
+def _scores(row: Row, item: ChoiceItem) -> list[float]:
     count, scores = len(item.options), row.get("scores")
     if scores is None and row.get("index") in range(count):
         return [float(index == row["index"]) for index in range(count)]

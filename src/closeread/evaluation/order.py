@@ -4,19 +4,20 @@ from collections.abc import Iterable, Sequence
 
 from closeread.datasets.examples import DocumentItem
 from closeread.errors import InputError
-from closeread.evaluation.report import Evaluation, Row
+from closeread.evaluation.report import Evaluation, Predictions, Row, succeeded
 from closeread.text.spans import Span
 from closeread.timeline.metrics import OrderScore, score_order
 from closeread.timeline.results import Before, Timeline, TimelineEvent
 
 
 def evaluate_order(documents: Sequence[DocumentItem], rows: Iterable[Row]) -> Evaluation:
-    given = {str(row.get("id")): row for row in rows}
+    given = Predictions(rows, "id")
     total, errors = OrderScore(), []
     for document in documents:
+        found = given.take(document.id)
         if not document.order:
             continue
-        timeline = _timeline(given.get(document.id), document.id)
+        timeline = _timeline(succeeded(found, f"document {document.id}"), document.id)
         for earlier, later in document.order:
             score = score_order(timeline, [(earlier, later)])
             total += score
@@ -28,12 +29,8 @@ def evaluate_order(documents: Sequence[DocumentItem], rows: Iterable[Row]) -> Ev
     return Evaluation(scores={"pairs": total.pairs, **shares}, errors=errors)
 
 
-def _timeline(row: Row | None, name: str) -> Timeline:
+def _timeline(row: Row, name: str) -> Timeline:
     """Only what scoring needs is asked of the row, so that other systems can be scored."""
-    if row is None:
-        raise InputError(f"there is no prediction for document {name}")
-    if "error" in row:
-        raise InputError(f"the prediction for document {name} failed: {row['error']}")
     try:
         spans = {e["id"]: Span("", int(e["start"]), int(e["end"])) for e in row["events"]}
         numbers = {key: number for number, key in enumerate(spans)}

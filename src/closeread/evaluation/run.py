@@ -28,8 +28,10 @@ def with_questions(dataset: Dataset) -> Dataset:
     """Marked text has no questions of its own, so it gets those that follow from its marks."""
     if dataset.format != "marked":
         return dataset
-    passages: list[Any] = list(strictly(dataset))
-    asked = with_derived_questions(passages, _DERIVED_QUESTIONS, seed=0)
+    rows = list(dataset)
+    passages = [row for row in rows if isinstance(row, TemporalPassage)]
+    derived = iter(with_derived_questions(passages, _DERIVED_QUESTIONS, seed=0))
+    asked = [next(derived) if isinstance(row, TemporalPassage) else row for row in rows]
     return Dataset(dataset.format, dataset.kind, dataset.files, lambda: iter(asked))
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from closeread.datasets.examples import TemporalPassage
 from closeread.errors import InputError
-from closeread.evaluation.report import Evaluation, Row
+from closeread.evaluation.report import Evaluation, Predictions, Row, succeeded
 from closeread.temporal.metrics import Graded, by_kind, grade, summarise
 from closeread.temporal.results import Event
 
@@ -14,15 +14,11 @@ _UNSCORED = -1.0
 
 
 def evaluate_temporal(passages: Sequence[TemporalPassage], rows: Iterable[Row]) -> Evaluation:
-    given = {(str(row.get("passage_id")), str(row.get("question"))): row for row in rows}
+    given = Predictions(rows, "passage_id", "question")
     graded: list[Graded] = []
     for passage in passages:
-        predictions = [
-            _events(given.get((passage.id, question.text)), passage, question.text)
-            if question.answers
-            else []
-            for question in passage.questions
-        ]
+        found = [(given.take(passage.id, one.text), one) for one in passage.questions]
+        predictions = [_events(row, passage, one.text) if one.answers else [] for row, one in found]
         graded += grade(passage, predictions)
     reference = any(passage.tokens for passage in passages)
     several = any(len(one.question.answers) > 1 for one in graded)
@@ -37,10 +33,7 @@ def evaluate_temporal(passages: Sequence[TemporalPassage], rows: Iterable[Row]) 
 
 def _events(row: Row | None, passage: TemporalPassage, question: str) -> list[Event]:
     place = f"passage {passage.id}, question {question!r}"
-    if row is None:
-        raise InputError(f"there is no prediction for {place}")
-    if "error" in row:
-        raise InputError(f"the prediction for {place} failed: {row['error']}")
+    row = succeeded(row, place)
     try:
         return [
             Event(
