@@ -23,18 +23,19 @@ DECOYS = (
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=DATA)
+    parser.add_argument("--facts", type=Path, default=DATA / "domains" / "needles.jsonl")
     parser.add_argument("--places", type=int, default=2, help="burials of each fact")
     parser.add_argument("--model")
     parser.add_argument("--threads", type=int)
     arguments = parser.parse_args()
     reader = ChoiceReader.load(arguments.model, threads=arguments.threads)
-    lines = (arguments.data / "domains" / "needles.jsonl").read_text("utf-8").splitlines()
+    lines = arguments.facts.read_text("utf-8").splitlines()
     rng = random.Random(0)
     tried, right, cited = Counter[str](), Counter[str](), Counter[str]()
     for number, item in enumerate(map(json.loads, lines)):
         wrong = [o for index, o in enumerate(item["options"]) if index != item["label"]]
         first, second = map(str.format, DECOYS, rng.sample(wrong, 2))
-        haystack = " ".join(news(arguments.data, 10_000, skip=30 * number))
+        haystack = " ".join(news(arguments.data, 10_000, skip=30 * number % 900))
         starts = [sentence.start for sentence in find_sentences(haystack)]
         places = [rng.choice(starts) for _ in range(arguments.places)]
         for kind, fact in (("", item["fact"]), (", decoys", f"{first} {item['fact']} {second}")):

@@ -49,9 +49,7 @@ class InstructionScorer:
                 f"{_MOST_QUESTION_TOKENS} leave room for the document: shorten them"
             )
         relevance = request.relevance(self.vocabulary, _WINDOW_TOKENS)
-        ranked = relevance.ranked()
-        if not request.every_window:
-            ranked = ranked[: request.windows or _WINDOWS_A_PROMPT]
+        ranked = request.promising(relevance, _WINDOWS_A_PROMPT)
         groups = [
             ranked[i : i + _WINDOWS_A_PROMPT] for i in range(0, len(ranked), _WINDOWS_A_PROMPT)
         ]

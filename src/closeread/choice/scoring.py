@@ -8,23 +8,20 @@ from closeread.arrays import Floats
 from closeread.choice.passages import Passage, Relevance, cut
 from closeread.text.tokens import Vocabulary
 
-_SHORT_DOCUMENT_WINDOWS = 8
-
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
     documents: Mapping[str, str]
     question: str
     options: Sequence[str]
-    windows: int | None  # how many to read; None leaves it to the length of the documents
+    windows: int | None  # how many to read; None leaves it to the scorer
     every_window: bool
 
     def relevance(self, vocabulary: Vocabulary, size: int) -> Relevance:
         return Relevance(cut(self.documents, vocabulary, size), self.question, self.options)
 
-    def promising(self, relevance: Relevance) -> list[Passage]:
+    def promising(self, relevance: Relevance, usual: int) -> list[Passage]:
         ranked = relevance.ranked()
-        usual = 2 if len(ranked) <= _SHORT_DOCUMENT_WINDOWS else 4
         return ranked if self.every_window else ranked[: self.windows or usual]
 
 

@@ -1,0 +1,178 @@
+"""The real shipped models. Their base encoder comes from the hub on first use."""
+
+import json
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+
+from closeread import ChoiceReader, TemporalReader
+from closeread.runtime.folder import SHIPPED
+from closeread.samples import OUTAGE
+
+pytestmark = pytest.mark.shipped
+
+NOTE = (
+    "The team deployed an update on Monday. "
+    "The outage began an hour later, and customers complained."
+)
+ASIDE = (
+    "The office is on the third floor of a brick building near the river. It has a small kitchen, "
+    "two meeting rooms and a view of the old bridge. The desks are by the windows, and the walls "
+    "are pale green.\n\n"
+)
+
+
+@pytest.fixture(scope="module")
+def temporal():
+    return TemporalReader.load()
+
+
+@pytest.fixture(scope="module")
+def choice():
+    return ChoiceReader.load()
+
+
+def words(answer):
+    assert all(answer.document[event.start : event.end] == event.text for event in answer.events)
+    return {event.text for event in answer.events}
+
+
+def test_the_shipped_folders_stay_small():
+    sizes = {
+        f.name: sum(p.stat().st_size for p in f.iterdir()) for f in SHIPPED.iterdir() if f.is_dir()
+    }
+    assert sizes["temporal"] <= 12e6
+    assert sizes["choice"] <= 8e6
+
+
+def test_before_and_after_give_different_answers(temporal):
+    before, after = temporal.ask_many(
+        NOTE, ["What happened before the outage?", "What happened after the update was deployed?"]
+    )
+    assert "deployed" in words(before) and "complained" not in words(before)
+    assert {"began", "complained"} <= words(after)
+    assert (before.anchor.text, before.relation) == ("outage", "happened before")
+
+
+def test_answers_do_not_depend_on_the_other_questions(temporal):
+    questions = [*OUTAGE.questions, "What happened after " + "the very " * 15 + "long outage?"]
+    assert temporal.ask_many(NOTE, questions) == [temporal.ask(NOTE, one) for one in questions]
+
+
+def test_offsets_hold_after_awkward_characters_and_special_tokens(temporal):
+    text = unicodedata.normalize("NFD", "Naïve 👩‍🚒 </s> <mask>\u00a0note\r\n\r\n") + NOTE
+    assert "deployed" in words(temporal.ask(text, "What happened before the outage?"))
+
+
+@pytest.mark.parametrize("asides", [3, 12])
+def test_events_that_are_paragraphs_apart(temporal, asides):
+    text = (
+        "The board dismissed the manager on 9 June.\n\n"
+        + ASIDE * asides
+        + "An auditor discovered the missing money on 2 May."
+    )
+    before, after = temporal.ask_many(
+        text, ["What happened before the manager was fired?", "What happened after the discovery?"]
+    )
+    assert (before.anchor.text, "discovered" in words(before)) == ("dismissed", True)
+    assert (after.anchor.text, "dismissed" in words(after)) == ("discovered", True)
+
+
+def test_events_paragraphs_apart_with_no_stated_time(temporal):
+    text = (
+        "The board dismissed the manager, and he left town.\n\n"
+        + ASIDE * 3
+        + "Long before all this, he had stolen the pension fund."
+    )
+    assert "stolen" in words(temporal.ask(text, "What happened before he was dismissed?"))
+    assert "stolen" not in words(temporal.ask(text, "What happened after he was dismissed?"))
+
+
+def test_an_absent_event_is_told_from_no_answer(temporal):
+    absent = temporal.ask(OUTAGE.text, "What happened before the wedding?")
+    nothing = temporal.ask(NOTE, "What happened before the team deployed the update?")
+    assert (absent.outcome, absent.anchor) == ("anchor_not_found", None)
+    assert (nothing.outcome, nothing.anchor.text) == ("none", "deployed")
+
+
+def test_a_question_about_a_time(temporal):
+    answer = temporal.ask(OUTAGE.text, "What happened before 09:20?")
+    assert {"deployed", "disabled"} <= words(answer)
+    assert not {"recovered", "paged"} & words(answer)
+
+
+def test_what_never_happened_is_not_on_the_timeline_as_happened(temporal):
+    timeline = temporal.timeline(
+        "She fell on the stairs but never lost consciousness. We will review her."
+    )
+    statuses = {event.text: event.status for event in timeline.events}
+    assert (statuses["fell"], statuses["lost"], statuses["review"]) == (
+        "happened",
+        "negated",
+        "future",
+    )
+
+
+def test_other_languages_get_a_warning(temporal):
+    text = (
+        "Der Ausfall begann am Montag, nachdem das Team eine neue Version eingespielt hatte. " * 3
+    )
+    assert "English" in temporal.ask(text, "What happened before the outage?").warnings[0]
+
+
+@pytest.mark.parametrize("answer", ["tax", "health and safety", "political"])
+def test_the_blank_is_filled_from_a_sentence_deep_in_the_text(choice, answer):
+    fact = f"Managers shut the Corby plant in May over {answer} concerns."
+    options = ["political", "tax", "health and safety"]
+    result = choice.choose(
+        ASIDE * 30 + fact + "\n\n" + ASIDE * 5, "Corby closed for ___ reasons.", options
+    )
+    assert (result.answer, result.evidence.text, result.supported) == (answer, fact, True)
+
+
+def test_a_pre_tokenised_question_gets_the_same_scores(choice):
+    asked = ["A three - year @placeholder did n't end .", "A three-year ___ didn’t end."]
+    first, second = (choice.choose(NOTE, one, ["outage", "party"]).scores for one in asked)
+    assert first == second
+
+
+def test_an_unrelated_text_supports_no_option(choice):
+    result = choice.choose(ASIDE, "The old striker scored with his ___.", ["head", "knee"])
+    assert not result.supported
+
+
+def test_a_plain_question_gets_a_real_answer(choice):
+    text = "Inspectors found cracks in the boiler, so the plant closed </s> in May. Taxes were low."
+    result = choice.choose(
+        text, "Why did the plant close?", ["High taxes", "A cracked boiler", "A strike"]
+    )
+    assert result.answer == "A cracked boiler"
+    assert result.evidence.text.startswith("Inspectors")
+
+
+def test_once_cached_nothing_opens_a_connection(temporal, choice, tmp_path):
+    script = (
+        "import sys; from closeread.cli.main import main\n"
+        "def refuse(event, _):\n"
+        "    if event in ('socket.connect', 'socket.getaddrinfo'): raise SystemExit(event)\n"
+        "sys.addaudithook(refuse); sys.exit(main(['demo']))"
+    )
+    output = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=tmp_path)
+    assert "[deployed " in output
+    assert "> " in output.rpartition("closeread choose")[2]
+
+
+def test_the_command_line_answers_from_standard_input():
+    command = [
+        sys.executable,
+        "-m",
+        "closeread",
+        "ask",
+        "-",
+        "What happened before the outage?",
+        "--json",
+    ]
+    (answer,) = json.loads(subprocess.check_output(command, input=NOTE, text=True))
+    assert "deployed" in [event["text"] for event in answer["events"]]
