@@ -1,6 +1,6 @@
 """Which words of a question are its event and its relation, and where that event is in the text."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,7 +9,7 @@ import numpy as np
 from closeread.arrays import Floats
 from closeread.errors import InputError
 from closeread.temporal.encoding import Question
-from closeread.temporal.scanning import Findings, Scan
+from closeread.temporal.scanning import Findings, Scan, Scanner
 from closeread.text.spans import Span
 from closeread.text.words import content_stems, stem
 
@@ -17,6 +17,9 @@ _ATTENDED = 0.3  # of the attention that the most attended word gets
 _RIVAL = 0.3  # of the best anchor's score
 _LEAST_EVENT_SCORE = 0.3
 _MOST_RIVALS = 10
+_ROOT = 5  # letters of a stem, so that "discovery" meets "discovered"
+_SECOND_LOOKS = 3
+_SURE_ON_SECOND_LOOK = 0.7
 
 
 @dataclass(frozen=True)
@@ -70,8 +73,8 @@ def find_anchor(scan: Scan, question: Question, found: Findings) -> Anchor | Non
     def shared(index: int) -> int:
         return shared_with(sentence_of(index))
 
-    likely = np.argsort(-pointed, kind="stable")[: 4 * _MOST_RIVALS].tolist()
-    scores = {index: pointed[index] * (1 + shared(index)) for index in likely}
+    likely = np.argsort(-pointed * scan.events, kind="stable")[: 4 * _MOST_RIVALS].tolist()
+    scores = {index: pointed[index] * scan.events[index] * (1 + shared(index)) for index in likely}
     best = max(likely, key=scores.__getitem__)
     named, fit = stem(words[best].text), shared(best)
     repeats = [
@@ -88,6 +91,30 @@ def find_anchor(scan: Scan, question: Question, found: Findings) -> Anchor | Non
     others = sorted({*repeats, *rivals} - {best})[:_MOST_RIVALS]
     nearby = pointed[max(best - 200, 0) : best + 200].sum()
     return Anchor(best, others, float(min(nearby, 1)))
+
+
+def look_again(scanner: Scanner, scan: Scan, question: Question, found: Findings) -> Anchor | None:
+    """The pointer learned paraphrases on short passages, so it rereads the likeliest sentences."""
+    phrase = question.parsed.event_phrase
+    if phrase is None or found.anchors is None:
+        return None
+    wanted = {one[:_ROOT] for one in content_stems(phrase.text)}
+    starts = [word.start for word in scan.tokens.words]
+    ranked = []
+    for sentence in scan.tokens.sentences:
+        first, end = bisect_left(starts, sentence.start), bisect_left(starts, sentence.end)
+        if shared := len(wanted & {one[:_ROOT] for one in content_stems(sentence.text)}):
+            pointed = float(found.anchors[first:end].sum())
+            ranked.append((shared, pointed, first, end))
+    best = None
+    for _, _, first, end in sorted(ranked, reverse=True)[:_SECOND_LOOKS]:
+        alone = scanner.scan(
+            scan.text[starts[first] : scan.tokens.words[end - 1].end] + ".", [question]
+        )
+        anchor = find_anchor(alone, question, alone.findings[0])
+        if anchor and anchor.confidence > (best.confidence if best else _SURE_ON_SECOND_LOOK):
+            best = Anchor(first + anchor.word, [], anchor.confidence)
+    return best
 
 
 def anchor_at(scan: Scan, offset: int) -> Anchor:

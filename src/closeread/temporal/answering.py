@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from closeread.datasets.examples import Status
-from closeread.temporal.anchors import Anchor, anchor_at, find_anchor, question_parts
+from closeread.temporal.anchors import Anchor, anchor_at, find_anchor, look_again, question_parts
 from closeread.temporal.encoding import Question
 from closeread.temporal.questions import Direction, Modality
 from closeread.temporal.results import Answer, Event
-from closeread.temporal.scanning import Findings, Scan
+from closeread.temporal.scanning import Findings, Scan, Scanner
 from closeread.text.spans import Span
 from closeread.text.words import stem
 from closeread.timeline.answering import events_by_time, is_time_phrase, related_events
@@ -23,6 +23,7 @@ from closeread.timeline.results import Timeline, TimelineEvent
 _SHORT_TEXT_WORDS = 130
 _FOUND = 0.5
 _SURELY_ABSENT = 0.05
+_LEAST_SCORE = 0.5  # of an answer from the timeline; chosen on held-out and development documents
 _STATUSES: dict[Modality, set[Status]] = {
     "actual": {"happened", "ongoing"},
     "future": {"future"},
@@ -33,6 +34,7 @@ _STATUSES: dict[Modality, set[Status]] = {
 
 @dataclass
 class Answerer:
+    scanner: Scanner
     scan: Scan
     orders_events: bool  # whether the network has the heads that a timeline needs
     date: datetime.date | str | None
@@ -86,6 +88,8 @@ class Answerer:
         direct = [_event(words[i], found.scores[i]) for i in np.flatnonzero(found.chosen)]
         anchor = find_anchor(self.scan, question, found)
         is_long = len(words) > _SHORT_TEXT_WORDS
+        if is_long and anchor and anchor.confidence < _FOUND:
+            anchor = look_again(self.scanner, self.scan, question, found) or anchor
         overruled = question.parsed.inverted
         if self.anchor_offset is not None and direction:
             picked = anchor_at(self.scan, self.anchor_offset)
@@ -117,16 +121,28 @@ class Answerer:
         if not any(event.start == word.start for event in timeline.events):
             timeline = self._build([anchor.word])
         mentions = _mentions(timeline, word)
-        found: dict[TimelineEvent, float] = {}
+        same = {mention.start for mention in mentions}
         # What overlaps any mention overlaps the event; for order, one mention's word is safer.
-        for mention in mentions if direction == "during" else [word]:
-            for event, score in related_events(timeline, mention, direction):
-                found[event] = max(score, found.get(event, 0))
-        starts = {mention.start for mention in mentions}
-        events = _fitting([pair for pair in found.items() if pair[0].start not in starts], modality)
+        found = _related(timeline, mentions if direction == "during" else [word], direction)
+        if direction == "during":
+            ordered = _related(timeline, mentions, "before") | _related(timeline, mentions, "after")
+            found = {
+                event: score for event, score in found.items() if score > ordered.get(event, 0)
+            }
+        events = _fitting([pair for pair in found.items() if pair[0].start not in same], modality)
         return events, replace(
-            anchor, others=[i for i in anchor.others if words[i].start not in starts]
+            anchor, others=[i for i in anchor.others if words[i].start not in same]
         )
+
+
+def _related(
+    timeline: Timeline, words: Sequence[Span], direction: Direction
+) -> dict[TimelineEvent, float]:
+    found: dict[TimelineEvent, float] = {}
+    for word in words:
+        for event, score in related_events(timeline, word, direction):
+            found[event] = max(score, found.get(event, 0))
+    return found
 
 
 def _mentions(timeline: Timeline, word: Span) -> list[Span]:
@@ -144,7 +160,7 @@ def _fitting(events: Sequence[tuple[TimelineEvent, float]], modality: Modality) 
     found = [
         _event(Span(event.text, event.start, event.end), score * event.score)
         for event, score in events
-        if event.status in _STATUSES[modality]
+        if event.status in _STATUSES[modality] and score * event.score >= _LEAST_SCORE
     ]
     return sorted(found, key=lambda event: event.start)
 

@@ -88,7 +88,7 @@ class TemporalReader:
         document_date(date)  # Refused now, though only some answers need it.
         encoded = [self.scanner.encoding.question(question) for question in questions]
         scan = self.scanner.scan(text, encoded)
-        answerer = Answerer(scan, self.orders_events, date, day_first, anchor_at)
+        answerer = Answerer(self.scanner, scan, self.orders_events, date, day_first, anchor_at)
         doubts = _doubts(text)
         return [
             replace(answerer.answer(question, found), warnings=list(doubts))
