@@ -94,6 +94,20 @@ def test_an_absent_event_is_told_from_no_answer(temporal):
     assert (nothing.outcome, nothing.anchor.text) == ("none", "deployed")
 
 
+def test_the_event_is_taken_where_it_is_told_not_where_it_is_pointed_back_at(temporal):
+    answer = temporal.ask(OUTAGE.text, "What happened before the outage?")
+    assert OUTAGE.text[answer.anchor.start :].startswith("outage began")
+    assert {"deployed", "leaked", "disabled"} <= words(answer)
+    assert not {"paged", "recovered", "refunded"} & words(answer)
+
+
+def test_a_sentence_that_states_the_relation_settles_its_own_events(temporal):
+    asked = ["What happened during the outage?", "What happened after the outage?"]
+    during, after = map(words, temporal.ask_many(OUTAGE.text, asked))
+    assert {"answered", "posted"} <= during - after
+    assert {"refunded", "apologised"} <= after - during
+
+
 def test_a_question_about_a_time(temporal):
     answer = temporal.ask(OUTAGE.text, "What happened before 09:20?")
     assert {"deployed", "disabled"} <= words(answer)

@@ -1,5 +1,6 @@
 """Which words of a question are its event and its relation, and where that event is in the text."""
 
+import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +18,10 @@ _ATTENDED = 0.3  # of the attention that the most attended word gets
 _RIVAL = 0.3  # of the best anchor's score
 _LEAST_EVENT_SCORE = 0.3
 _MOST_RIVALS = 10
+_POINTING_BACK = re.compile(
+    r"\b(?:after|before|during|since|until|following|throughout)\s+(?:the|this|that)\s+$",
+    re.IGNORECASE,
+)
 _ROOT = 5  # letters of a stem, so that "discovery" meets "discovered"
 _SECOND_LOOKS = 3
 _SURE_ON_SECOND_LOOK = 0.7
@@ -27,6 +32,7 @@ class Anchor:
     word: int
     others: list[int]
     confidence: float  # that the text has the event at all
+    pointing_back: tuple[int, ...] = ()  # its mentions in phrases like "after the outage"
 
 
 def question_parts(question: Question, found: Findings) -> tuple[list[Span], list[Span]]:
@@ -76,21 +82,33 @@ def find_anchor(scan: Scan, question: Question, found: Findings) -> Anchor | Non
     likely = np.argsort(-pointed * scan.events, kind="stable")[: 4 * _MOST_RIVALS].tolist()
     scores = {index: pointed[index] * scan.events[index] * (1 + shared(index)) for index in likely}
     best = max(likely, key=scores.__getitem__)
+    least = _RIVAL * scores[best]
     named, fit = stem(words[best].text), shared(best)
     repeats = [
         index
         for index in np.flatnonzero(scan.events >= _LEAST_EVENT_SCORE).tolist()
         if stem(words[index].text) == named and shared(index) >= fit
     ]
+    # "After the outage" only points back at the event, and the network places it less well.
+    backward = {
+        index
+        for index in {best, *repeats}
+        if _POINTING_BACK.search(scan.text, max(words[index].start - 30, 0), words[index].start)
+    }
+    if telling := [index for index in repeats if index not in backward]:
+        if best in backward:
+            best = max(telling, key=lambda index: pointed[index])
+    else:
+        backward = set()
     # "The outage began" names one event twice over, which is no ambiguity.
     rivals = [
         index
         for index in likely
-        if scores[index] >= _RIVAL * scores[best] > 0 and sentence_of(index) != sentence_of(best)
+        if scores[index] >= least > 0 and sentence_of(index) != sentence_of(best)
     ]
-    others = sorted({*repeats, *rivals} - {best})[:_MOST_RIVALS]
+    others = sorted({*repeats, *rivals} - {best} - backward)[:_MOST_RIVALS]
     nearby = pointed[max(best - 200, 0) : best + 200].sum()
-    return Anchor(best, others, float(min(nearby, 1)))
+    return Anchor(best, others, float(min(nearby, 1)), tuple(sorted(backward)))
 
 
 def look_again(scanner: Scanner, scan: Scan, question: Question, found: Findings) -> Anchor | None:

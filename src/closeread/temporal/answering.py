@@ -22,6 +22,7 @@ from closeread.timeline.results import Timeline, TimelineEvent
 # Up to here the network answers directly, as it learned on TORQUE. Past it, the timeline does.
 _SHORT_TEXT_WORDS = 130
 _FOUND = 0.5
+_MOST_REREAD = 8
 _SURELY_ABSENT = 0.05
 _LEAST_SCORE = 0.5  # of an answer from the timeline; chosen on held-out and development documents
 _STATUSES: dict[Modality, set[Status]] = {
@@ -105,12 +106,31 @@ class Answerer:
             return replace(answer, outcome="anchor_not_found")
         if self.orders_events and (is_long or overruled):
             direct, anchor = self._from_timeline(anchor, direction, question.parsed.modality)
+            for index in anchor.pointing_back[:_MOST_REREAD]:
+                direct = self._reread(index, question, direct)
         return replace(
             answer,
             events=direct,
             anchor=words[anchor.word],
             other_anchors=[words[index] for index in anchor.others],
         )
+
+    def _reread(self, word: int, question: Question, events: list[Event]) -> list[Event]:
+        """A sentence like "After the outage, ..." is read alone, and settles its own events."""
+        mention = self.scan.tokens.words[word]
+        sentence = next(one for one in self.scan.tokens.sentences if one.overlaps(mention))
+        alone = self.scanner.scan(sentence.text, [question])
+        (found,) = alone.findings
+        kept = [event for event in events if not event.overlaps(sentence)]
+        for index in np.flatnonzero(found.chosen):
+            inner = alone.tokens.words[index]
+            kept.append(
+                _event(
+                    Span(inner.text, sentence.start + inner.start, sentence.start + inner.end),
+                    found.scores[index],
+                )
+            )
+        return sorted(kept, key=lambda event: event.start)
 
     def _from_timeline(
         self, anchor: Anchor, direction: Direction, modality: Modality
