@@ -9,6 +9,7 @@ from closeread.choice.cloze_scorer import ClozeScorer
 from closeread.choice.marked import encode_chunks
 from closeread.choice.metrics import summarise
 from closeread.choice.scoring import Request
+from closeread.datasets.loading import load_examples
 from closeread.runtime.base import Base
 from closeread.runtime.networks import marked_network
 
@@ -21,9 +22,10 @@ def reader(choice_model):
     return ChoiceReader.load(choice_model)
 
 
-def test_the_answer_follows_the_text_and_cites_it(reader):
-    for colour in tiny.COLOURS:
-        documents = {"a.txt": f"The door is {colour}. They left."}
+def test_the_answer_follows_the_text_and_cites_it(reader, choice_data):
+    for item in load_examples(choice_data):
+        colour = item.options[item.label]
+        documents = {"a.txt": item.passages[0]}
         choice = reader.choose(documents, QUESTION, tiny.COLOURS)
         assert (choice.answer, choice.index) == (colour, tiny.COLOURS.index(colour))
         assert sum(choice.scores) == pytest.approx(1)

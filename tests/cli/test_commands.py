@@ -38,7 +38,7 @@ def test_a_document_cannot_drive_the_terminal(cli, note, choice_model):
     status, output, _ = cli(
         "choose", note, "--question", "It was ___.", *options, "--model", choice_model
     )
-    assert (status, "The door is red" in output) == (0, True)
+    assert (status, "The door is red" in " ".join(output.split())) == (0, True)
     assert not {"\x1b", "\u202e"} & set(output)
 
 

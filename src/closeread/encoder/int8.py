@@ -49,7 +49,7 @@ class Int8Map:
         return self._backward(gradient.contiguous())
 
     def __call__(self, rows: Tensor) -> Tensor:
-        result: Tensor = _Int8Function.apply(rows, self)
+        result: Tensor = _Int8Function.apply(rows, self)  # type: ignore[no-untyped-call]
         return result
 
 

@@ -102,6 +102,12 @@ class EncoderLayer(nn.Module):
         return result
 
 
+def _through(layers: nn.ModuleList, hidden: Tensor, layouts: Sequence[Layout]) -> Tensor:
+    for layer in layers:
+        hidden = layer(hidden, layouts)
+    return hidden
+
+
 class Encoder(nn.Module):
     """Its weights are uninitialised until `encoder.weights.load_pretrained` fills them."""
 
@@ -156,20 +162,16 @@ class Encoder(nn.Module):
             words = functional.embedding(batch.ids, self.word_embeddings)
         positions = batch.positions + self.config.position_offset
         types = batch.types.clamp(max=self.config.token_types - 1)
-        hidden: Tensor = (
+        hidden = (
             words
             + functional.embedding(positions, self.position_embeddings)
             + functional.embedding(types, self.type_embeddings)
         )
         hidden = self.dropout(self.embedding_norm(hidden))
-        for layer in self.layers[: self.frozen_layers]:
-            hidden = layer(hidden, batch.layouts)
-        return hidden
+        return _through(self.layers[: self.frozen_layers], hidden, batch.layouts)
 
     def upper(self, hidden: Tensor, layouts: Sequence[Layout]) -> Tensor:
-        for layer in self.layers[self.frozen_layers :]:
-            hidden = layer(hidden, layouts)
-        return hidden
+        return _through(self.layers[self.frozen_layers :], hidden, layouts)
 
     def forward(self, batch: Batch, words: Tensor | None = None) -> Tensor:
         return self.upper(self.lower(batch, words), batch.layouts)
