@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from tokenizers import Tokenizer
+from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
+from tokenizers.implementations.byte_level_bpe import ByteLevelBPETokenizer
 
 from closeread.encoder.config import EncoderConfig
 from closeread.encoder.pretrained import Pretrained
@@ -116,9 +118,6 @@ class Base:
             raise ModelError(f"{path} is damaged: {error}") from error
 
     def _tokenizer(self, path: Path) -> Tokenizer:
-        from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
-        from tokenizers.implementations.byte_level_bpe import ByteLevelBPETokenizer
-
         if path.name == "tokenizer.json":
             return Tokenizer.from_file(str(path))
         if path.name == "vocab.json":
