@@ -96,8 +96,10 @@ def find_anchor(scan: Scan, question: Question, found: Findings) -> Anchor | Non
         if _POINTING_BACK.search(scan.text, max(words[index].start - 30, 0), words[index].start)
     }
     if telling := [index for index in repeats if index not in backward]:
-        if best in backward:
-            best = max(telling, key=lambda index: pointed[index])
+        # A heading names the event too, but says nothing of its order.
+        prose = [index for index in telling if sentences[sentence_of(index)].text[-1] in ".!"]
+        if best in backward or (prose and sentences[sentence_of(best)].text[-1].isalnum()):
+            best = max(prose or telling, key=lambda index: pointed[index])
     else:
         backward = set()
     # "The outage began" names one event twice over, which is no ambiguity.
