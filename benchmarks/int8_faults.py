@@ -70,7 +70,7 @@ def main() -> None:
         ways = {
             "one scale, 8-bit weights": (one_scale, weight, 127),
             "one scale, 7-bit weights": (one_scale, weight, 63),
-            "a scale a token, 7-bit weights": (token_scales, name, weight, plain),
+            "a scale a token, pairs bounded": (token_scales, name, weight, plain),
             "the same, outliers smoothed (ours)": (token_scales, name, weight, smooth),
         }
         exact = rows @ weight.T

@@ -1,8 +1,10 @@
 """The exported graphs against torch, at lengths far from the one that was traced."""
 
 import numpy as np
+import onnxruntime
 import pytest
 import tiny
+from onnx import TensorProto, helper, numpy_helper
 
 from closeread import TemporalReader
 from closeread.choice.cloze import Cloze
@@ -58,11 +60,31 @@ def test_graphs_hold_no_weights_and_no_path(temporal_model):
         assert graph.stat().st_size < 200_000
 
 
-def test_int8_weights_cannot_saturate_sixteen_bit_sums():
+@pytest.mark.parametrize("inputs", [7, 64, 1030])
+def test_int8_products_are_exact_on_this_cpu_for_the_largest_activations(inputs):
+    weight = np.random.default_rng(0).normal(size=(40, inputs)).astype(np.float32)
+    levels, *_ = quantise(weight, np.zeros(40), np.zeros(inputs), np.ones(inputs))
+    assert np.abs(levels).max() > 100  # Seven bits would be safe too, but coarser.
+    # For each output, the rows that drive its sums highest and lowest.
+    rows = (255 * np.concatenate([levels.T > 0, levels.T < 0])).astype(np.uint8)
+    pairs = np.add.reduceat(rows[:, None] * levels.T.astype(int), np.arange(0, inputs, 2), axis=2)
+    assert np.abs(pairs).max() < 2**15
+    graph = helper.make_graph(
+        [helper.make_node("MatMulInteger", ["x", "w"], ["y"])],
+        "product",
+        [helper.make_tensor_value_info("x", TensorProto.UINT8, None)],
+        [helper.make_tensor_value_info("y", TensorProto.INT32, None)],
+        [numpy_helper.from_array(levels, "w")],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 21)], ir_version=10)
+    (product,) = onnxruntime.InferenceSession(model.SerializeToString()).run(None, {"x": rows})
+    assert np.array_equal(product, rows.astype(int) @ levels)
+
+
+def test_int8_weights_stand_for_the_map_on_smoothed_inputs():
     weight = np.random.default_rng(0).normal(size=(5, 8)).astype(np.float32)
     centre, gain = np.full(8, 2, np.float32), np.linspace(0.5, 2, 8, dtype=np.float32)
     levels, scales, bias = quantise(weight, np.ones(5, np.float32), centre, gain)
-    assert 2 * 255 * int(np.abs(levels).max()) < 2**15
     rows = np.arange(8, dtype=np.float32) / 4
     assert ((rows - centre) * gain) @ levels * scales + bias == pytest.approx(
         rows @ weight.T + 1, abs=0.1

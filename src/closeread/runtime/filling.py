@@ -16,9 +16,9 @@ from closeread.runtime.folder import ModelFolder
 PLAN = "graph.json"
 CALIBRATION = "calibration.safetensors"
 GRAPH_WEIGHTS = "weights.bin"
-# With seven bits, two products of an activation and a weight can't saturate the 16-bit sums
-# that x86 CPUs without VNNI use.
-WEIGHT_LEVELS = 63
+# x86 CPUs without VNNI add the products of two neighbouring inputs in 16 bits. An activation is
+# at most 255, so that sum can't saturate while no weight, and no such pair's sum, is above this.
+WEIGHT_LEVELS = 127
 
 
 def graph_file(precision: str) -> str:
@@ -28,7 +28,10 @@ def graph_file(precision: str) -> str:
 def quantise(weight: Floats, bias: Floats, centre: Floats, gain: Floats) -> list[NDArray[Any]]:
     """Levels [inputs, outputs], scales and bias for inputs that come as `(x - centre) * gain`."""
     smoothed = weight / gain
-    scales = np.maximum(np.abs(smoothed).max(axis=1), 1e-12) / WEIGHT_LEVELS
+    pairs = np.add.reduceat(smoothed, np.arange(0, smoothed.shape[1], 2), axis=1)
+    largest = np.maximum(np.abs(smoothed).max(axis=1), np.abs(pairs).max(axis=1))
+    # Rounding both weights of a pair can add one level to their sum.
+    scales = np.maximum(largest, 1e-12) / (WEIGHT_LEVELS - 1)
     levels = np.rint(smoothed / scales[:, None]).astype(np.int8)
     return [levels.T, scales.astype(np.float32), bias + weight @ centre]
 
