@@ -58,6 +58,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     shared = _shared()
+    files = {"type": Path, "nargs": "+", "action": "extend", "metavar": "FILE"}
 
     def command(name: str, summary: str, groups: str = "") -> Any:
         parents = [shared[group] for group in groups.split()]
@@ -86,7 +87,8 @@ def build_parser() -> argparse.ArgumentParser:
     add("--question", dest="questions", action="append", default=[], help="ask of every document")
     add("--option", dest="options", action="append", default=[], help="an option for --question")
     add("--ray", nargs="?", const="", metavar="ADDRESS", help="run on Ray; no address starts it")
-    add("--submission", type=Path, metavar="OUT", help="also write a ReCAM submission")
+    add("--submission", type=Path, metavar="OUT", help="also write a ReCAM or TORQUE entry")
+    add("--qid-map", type=Path, metavar="FILE", help="TORQUE's; default: qid_map.json beside DATA")
 
     add = command("evaluate", "Score a model on labelled data.", "json data dates windows model")
     add("data", metavar="DATA", type=Path)
@@ -95,10 +97,20 @@ def build_parser() -> argparse.ArgumentParser:
 
     add = command("train", "Train a model, or resume training it.", "data")
     add("recipe", metavar="RECIPE", help="a shipped recipe such as temporal, or a TOML file")
-    add("--train", type=Path, nargs="+", action="extend", required=True, metavar="FILE")
-    add("--dev", type=Path, nargs="+", action="extend", metavar="FILE", help="default: held out")
+    add("--train", **files, required=True)
+    add("--dev", **files, help="default: held out")
+    add("--teacher", **files, help="predictions that answer the open questions in --train")
     add("--out", type=Path, required=True, metavar="FOLDER")
     add("--set", nargs="+", action="extend", default=[], metavar="KEY=VALUE")
+
+    add = command("reproduce", "Train and score the systems in a paper's tables.", "json")
+    add("paper", choices=["temporal", "choice"])
+    add("--data", type=Path, required=True, metavar="FOLDER", help="TORQUE's or ReCAM's files")
+    add("--out", type=Path, required=True, metavar="FOLDER", help="resumed if it exists")
+    add("--size", default="small", choices=["small", "paper"], help="paper needs a GPU")
+    add("--only", nargs="+", action="extend", default=[], metavar="RECIPE", help="train just these")
+    add("--set", nargs="+", action="extend", default=[], metavar="KEY=VALUE", help="for every run")
+    add("--device", default="cpu", help="what predicts: cpu, cuda or mps")
 
     add = command("serve", "Open a local web page and an HTTP API.", "model")
     add("--port", type=int, default=8000)

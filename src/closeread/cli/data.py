@@ -1,16 +1,22 @@
-"""The commands that work on a data set: predict, evaluate and train."""
+"""The commands that work on a data set: predict, evaluate, train and reproduce."""
 
 import logging
 from argparse import Namespace
+from collections.abc import Callable, Iterable
 
 from closeread.batch.exports import read_predictions, recam_submission
 from closeread.batch.job import Job, run_batch
+from closeread.batch.leaderboard import Leaderboard
 from closeread.cli import printing
 from closeread.cli.outputs import check_output, write_output
 from closeread.datasets.dataset import Dataset
+from closeread.datasets.examples import TemporalPassage
 from closeread.datasets.loading import open_dataset
+from closeread.datasets.rows import strictly
 from closeread.errors import InputError, require_extra
 from closeread.evaluation import run as evaluation
+from closeread.evaluation.report import Row
+from closeread.reproduction import tables
 from closeread.training.recipe import parse_overrides, read_recipe
 
 SOME_ROWS_FAILED = 3
@@ -33,10 +39,7 @@ def _job(arguments: Namespace) -> Job:
 
 def predict(arguments: Namespace) -> int:
     dataset, out = _open(arguments), arguments.out
-    if arguments.submission:
-        if dataset.kind != "choice" or out is None or out.suffix != ".jsonl":
-            raise InputError("--submission needs choice data and an --out that ends in .jsonl")
-        check_output(arguments.submission, [*dataset.files, out])
+    export = _submission_writer(arguments, dataset) if arguments.submission else None
     summary = run_batch(
         dataset, _job(arguments), out, ray_address=arguments.ray, source=arguments.data
     )
@@ -45,9 +48,25 @@ def predict(arguments: Namespace) -> int:
         _log.info("%d rows: %d failed (see their 'error'), %d with warnings", *counts)
     if summary.failed:
         return SOME_ROWS_FAILED
-    if arguments.submission:
-        write_output(arguments.submission, recam_submission(read_predictions(out)))
+    if export:
+        write_output(arguments.submission, export(read_predictions(out)))
     return 0
+
+
+def _submission_writer(arguments: Namespace, dataset: Dataset) -> Callable[[Iterable[Row]], str]:
+    out = arguments.out
+    if dataset.kind != "choice" and dataset.format != "torque":
+        raise InputError("--submission needs choice data or a TORQUE file")
+    if out is None or out.suffix != ".jsonl":
+        raise InputError("--submission needs an --out that ends in .jsonl")
+    numbers = arguments.qid_map or arguments.data.with_name("qid_map.json")
+    check_output(arguments.submission, [*dataset.files, out, numbers])
+    if dataset.kind == "choice":
+        return recam_submission
+    if not numbers.is_file():
+        raise InputError(f"there is no {numbers}: give TORQUE's question numbers with --qid-map")
+    passages = [one for one in strictly(dataset) if isinstance(one, TemporalPassage)]
+    return Leaderboard(passages, numbers).submission
 
 
 def evaluate(arguments: Namespace) -> None:
@@ -61,16 +80,21 @@ def evaluate(arguments: Namespace) -> None:
         printing.print_errors(found.errors if arguments.errors else [])
 
 
+def _require_training() -> None:
+    require_extra("torch", "Training", "torch", "accelerate", "onnx", "onnxscript")
+
+
 def train(arguments: Namespace) -> None:
     overrides = parse_overrides(arguments.set)
     read_recipe(arguments.recipe)  # A mistyped name should not wait for torch to load.
-    require_extra("torch", "Training", "torch", "accelerate", "onnx", "onnxscript")
+    _require_training()
     from closeread.training import run
 
     trained = run.train(
         arguments.recipe,
         train=arguments.train,
         dev=arguments.dev or (),
+        teachers=arguments.teacher or (),
         out=arguments.out,
         overrides=overrides,
         format=arguments.format,
@@ -81,3 +105,15 @@ def train(arguments: Namespace) -> None:
         if not trained.finished:
             _log.info("Stopped at the time limit; the same command goes on from here.")
         _log.info("Use it with --model %s", arguments.out)
+
+
+def reproduce(arguments: Namespace) -> None:
+    overrides = parse_overrides(arguments.set)
+    _require_training()
+    names = ("size", "data", "out", "only", "device")
+    given = {name: getattr(arguments, name) for name in names}
+    found = tables.reproduce(arguments.paper, overrides=overrides, **given)
+    if arguments.json:
+        printing.print_json(found)
+    else:
+        print(tables.as_markdown(found))

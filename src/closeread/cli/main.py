@@ -15,7 +15,7 @@ BAD_INPUT = 2
 _INTERRUPTED = 130
 _MODULES = {
     "reading": ("ask", "timeline", "choose", "text", "demo"),
-    "data": ("predict", "evaluate", "train"),
+    "data": ("predict", "evaluate", "train", "reproduce"),
     "setup": ("serve", "download"),
 }
 

@@ -8,18 +8,26 @@ from closeread.errors import InputError
 from closeread.evaluation.report import Evaluation, Predictions, Row, succeeded
 
 
-def evaluate_choice(items: Sequence[ChoiceItem], rows: Iterable[Row]) -> Evaluation:
+def match_scores(
+    items: Sequence[ChoiceItem], rows: Iterable[Row]
+) -> list[tuple[ChoiceItem, int, list[float]]]:
+    """Each labelled item, with its label and its predicted scores."""
     given = Predictions(rows, "id")
+    found = [(item, given.take(item.id)) for item in items]
+    return [
+        (item, item.label, _scores(succeeded(row, f"item {item.id}"), item))
+        for item, row in found
+        if item.label is not None
+    ]
+
+
+def evaluate_choice(items: Sequence[ChoiceItem], rows: Iterable[Row]) -> Evaluation:
     labels, scores, errors = [], [], []
-    for item in items:
-        found = given.take(item.id)
-        if item.label is None:
-            continue
-        some = _scores(succeeded(found, f"item {item.id}"), item)
-        labels.append(item.label)
+    for item, label, some in match_scores(items, rows):
+        labels.append(label)
         scores.append(some)
-        if (index := some.index(max(some))) != item.label:
-            wrong = {"predicted": item.options[index], "gold": item.options[item.label]}
+        if (index := some.index(max(some))) != label:
+            wrong = {"predicted": item.options[index], "gold": item.options[label]}
             errors.append({"id": item.id, "question": item.question, **wrong})
     return Evaluation(scores=dict(summarise(labels, scores)), errors=errors)
 

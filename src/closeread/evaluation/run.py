@@ -61,6 +61,13 @@ def evaluate(dataset: Dataset, source: Path, job: Job, predictions: Path | None)
     return evaluation
 
 
+def passages_for(gold: Path) -> Dataset:
+    """What to predict, to be scored against `gold`."""
+    dataset = open_dataset(gold)
+    first = next(strictly(dataset), None)
+    return _texts_beside(gold) if isinstance(first, TemporalPassage) and not first.text else dataset
+
+
 def _texts_beside(reference_gold: Path) -> Dataset:
     texts = reference_gold.with_name("dev.json")
     if not texts.is_file():

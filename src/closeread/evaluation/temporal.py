@@ -13,13 +13,18 @@ _BANDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 _UNSCORED = -1.0
 
 
-def evaluate_temporal(passages: Sequence[TemporalPassage], rows: Iterable[Row]) -> Evaluation:
+def match_events(passages: Sequence[TemporalPassage], rows: Iterable[Row]) -> list[Graded]:
     given = Predictions(rows, "passage_id", "question")
     graded: list[Graded] = []
     for passage in passages:
         found = [(given.take(passage.id, one.text), one) for one in passage.questions]
         predictions = [_events(row, passage, one.text) if one.answers else [] for row, one in found]
         graded += grade(passage, predictions)
+    return graded
+
+
+def evaluate_temporal(passages: Sequence[TemporalPassage], rows: Iterable[Row]) -> Evaluation:
+    graded = match_events(passages, rows)
     reference = any(passage.tokens for passage in passages)
     several = any(len(one.question.answers) > 1 for one in graded)
     scores = {

@@ -57,8 +57,8 @@ def grade(passage: TemporalPassage, predictions: Sequence[Sequence[Span]]) -> li
     return graded
 
 
-def summarise(graded: Sequence[Graded]) -> dict[str, float | None]:
-    """Percentages. Consistency is None where the data has no contrast sets."""
+def consistent_sets(graded: Sequence[Graded]) -> list[bool]:
+    """For each contrast set, whether all of its questions were answered well."""
     clusters = defaultdict(list)
     for one in graded:
         if one.question.cluster is not None:
@@ -66,11 +66,16 @@ def summarise(graded: Sequence[Graded]) -> dict[str, float | None]:
     # The reference gold says which sets count; it has some that lost all questions but one.
     counted = {(g.passage.id, g.question.cluster) for g in graded if g.passage.tokens}
     sets = [scores for key, scores in clusters.items() if len(scores) > 1 or key in counted]
+    return [min(scores) >= CONSISTENT_F1 for scores in sets]
+
+
+def summarise(graded: Sequence[Graded]) -> dict[str, float | None]:
+    """Percentages. Consistency is None where the data has no contrast sets."""
     return {
         "questions": len(graded),
         "f1": _percent(one.f1 for one in graded),
         "em": _percent(one.f1 == 1 for one in graded),
-        "consistency": _percent(min(scores) >= CONSISTENT_F1 for scores in sets),
+        "consistency": _percent(consistent_sets(graded)),
     }
 
 

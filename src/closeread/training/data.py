@@ -1,9 +1,11 @@
 """A run's training and validation examples, checked before any model is loaded."""
 
 import hashlib
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from closeread.datasets.examples import ChoiceItem, Example, TemporalPassage
 from closeread.datasets.loading import load_examples
@@ -11,15 +13,17 @@ from closeread.errors import InputError
 from closeread.runtime.folder import Reader
 from closeread.text.sentences import find_sentences
 from closeread.training.split import hold_out
+from closeread.training.teaching import merged, with_teacher_answers
 
 _DISTINCTIVE_SENTENCE = 40  # characters
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
 class RunData:
     train: list[Example]
     dev: list[Example]
-    sources: dict[str, list[list[str]]]  # "train" and "dev": each file's name and digest
+    sources: dict[str, list[list[str]]]  # "train", "dev" and "teacher": each file's name and digest
 
 
 def read_data(
@@ -30,9 +34,12 @@ def read_data(
     validation_share: float,
     format: str | None,
     label_base: int | None,
+    teachers: Sequence[Path] = (),
 ) -> RunData:
-    examples: dict[str, list[Example]] = {"train": [], "dev": []}
-    sources: dict[str, list[list[str]]] = {"train": [], "dev": []}
+    if teachers and reader != "temporal":
+        raise InputError("--teacher goes with temporal recipes only")
+    examples: dict[str, list[Any]] = {"train": [], "dev": []}
+    sources: dict[str, list[list[str]]] = {"train": [], "dev": [], "teacher": []}
     for part, paths in (("train", train), ("dev", dev)):
         for path in paths:
             found = load_examples(path, format=format, label_base=label_base)
@@ -41,7 +48,26 @@ def read_data(
             sources[part].append([path.name, _digest(found)])
     if not dev:
         examples["train"], examples["dev"] = hold_out(examples["train"], validation_share, _texts)
+    if teachers:
+        examples["train"], sources["teacher"] = _taught(
+            examples["train"], examples["dev"], teachers
+        )
     return RunData(train=examples["train"], dev=examples["dev"], sources=sources)
+
+
+def _taught(
+    train: Sequence[TemporalPassage], dev: Sequence[TemporalPassage], teachers: Sequence[Path]
+) -> tuple[list[TemporalPassage], list[list[str]]]:
+    """A teacher's answers about a validation text would leak it, so those stay unused."""
+    held = {text for passage in dev for text in _texts(passage)}
+    near = [passage for passage in train if not held.isdisjoint(_texts(passage))]
+    others = [passage for passage in train if held.isdisjoint(_texts(passage))]
+    sources = []
+    for path in teachers:
+        others, count = with_teacher_answers(others, path)
+        _log.info("%s answers %d open questions outside the validation part", path, count)
+        sources.append([path.name, _digest(others)])
+    return merged(others) + near, sources
 
 
 def _digest(examples: Sequence[Example]) -> str:

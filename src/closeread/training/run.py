@@ -48,6 +48,7 @@ def train(
     *,
     train: Sequence[Path],
     dev: Sequence[Path] = (),
+    teachers: Sequence[Path] = (),
     out: Path,
     overrides: Mapping[str, Any] | None = None,
     format: str | None = None,
@@ -63,6 +64,7 @@ def train(
         validation_share=settings.validation_share,
         format=format,
         label_base=label_base,
+        teachers=teachers,
     )
     accelerator = _accelerator(settings)
     learned = {"task": name} | {k: v for k, v in values.items() if k not in OPERATIONAL}

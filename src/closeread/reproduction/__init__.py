@@ -1,0 +1,1 @@
+"""The papers' tables, trained and scored by one command each."""

@@ -1,0 +1,76 @@
+"""Carrying out one run of a plan: training, then predicting. Both resume."""
+
+import hashlib
+import json
+import logging
+from pathlib import Path
+
+from closeread.batch.exports import read_predictions
+from closeread.batch.job import Job, run_batch
+from closeread.errors import InputError
+from closeread.evaluation.report import Row
+from closeread.evaluation.run import passages_for
+from closeread.reproduction.plan import Run
+from closeread.storage import write_atomically
+
+RESULT_VERSION = 1
+_log = logging.getLogger(__name__)
+
+
+class RunResults:
+    """`out` has a model folder for each run in runs/, and what each gave in results/."""
+
+    def __init__(self, run: Run, out: Path) -> None:
+        self.run = run
+        self.model = out / "runs" / run.name
+        self.results = out / "results" / run.name
+        self._record = self.results / "result.json"
+
+    def validation_f1(self) -> float | None:
+        """None until the run has been trained to its end."""
+        if not self._record.is_file():
+            return None
+        try:
+            record = json.loads(self._record.read_bytes())
+            version, data, f1 = record["format_version"], record["data"], record["validation"]["f1"]
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{self._record} is damaged: delete it, and run again") from error
+        if version > RESULT_VERSION:
+            raise InputError(f"{self._record} was written by a newer closeread: upgrade to read it")
+        if data != self._data_digest():
+            raise InputError(f"{self.model} was trained on other data: choose another --out")
+        return float(f1)
+
+    def train(self, operational: dict[str, object]) -> bool:
+        """Whether the run is finished, which a time limit can prevent."""
+        if self.validation_f1() is not None:
+            return True
+        from closeread.training.run import train
+
+        run = self.run
+        _log.info("Training %s with %s", run.name, run.settings)
+        overrides = run.settings | operational
+        trained = train(run.recipe, train=run.train, out=self.model, overrides=overrides)
+        if not (trained and trained.finished):
+            return False
+        record = {
+            "format_version": RESULT_VERSION,
+            "recipe": run.recipe,
+            "settings": run.settings,
+            "data": self._data_digest(),
+            "validation": trained.scores,
+        }
+        self.results.mkdir(parents=True, exist_ok=True)
+        write_atomically(self._record, json.dumps(record, indent=2).encode())
+        return True
+
+    def predictions(self, test: Path, device: str) -> list[Row]:
+        """In full precision, so that quantising has no part in the differences."""
+        path = self.results / f"{test.stem}.jsonl"
+        precision = "fp32" if device == "cpu" else "auto"
+        job = Job(model=str(self.model.absolute()), precision=precision, device=device)
+        run_batch(passages_for(test), job, path)
+        return list(read_predictions(path))
+
+    def _data_digest(self) -> str:
+        return hashlib.sha256(b"".join(path.read_bytes() for path in self.run.train)).hexdigest()

@@ -1,0 +1,69 @@
+"""Answers from another model, for training questions that have none."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from closeread.batch.exports import read_predictions
+from closeread.datasets.examples import TemporalPassage
+from closeread.errors import InputError
+from closeread.text.spans import Span
+
+
+def with_teacher_answers(
+    passages: Sequence[TemporalPassage], path: Path
+) -> tuple[list[TemporalPassage], int]:
+    """The passages with their open questions answered from `path`, and how many those were.
+
+    A row is what `predict` writes. Its `question` may also be the question's number, from 0.
+    """
+    rows = {_key(row, path): row for row in read_predictions(path)}
+    result, count = [], 0
+    for passage in passages:
+        questions = []
+        for number, question in enumerate(passage.questions):
+            row = rows.get((passage.id, question.text)) or rows.get((passage.id, number))
+            if row and not question.answers:
+                place = f"{path}: passage {passage.id}, question {row['question']!r}"
+                question = replace(question, answers=(_spans(row, passage.text, place),))
+                count += 1
+            questions.append(question)
+        result.append(replace(passage, questions=tuple(questions)))
+    if not count:
+        raise InputError(f"{path} answers none of the open questions in the training files")
+    return result, count
+
+
+def merged(passages: Sequence[TemporalPassage]) -> list[TemporalPassage]:
+    """One passage for each id and text, so that it is encoded once for all its questions."""
+    found: dict[tuple[str, str], TemporalPassage] = {}
+    for passage in passages:
+        if first := found.get((passage.id, passage.text)):
+            # The one that lists its events is kept.
+            kept = passage if first.events is None else first
+            passage = replace(kept, questions=first.questions + passage.questions)
+        found[passage.id, passage.text] = passage
+    return list(found.values())
+
+
+def _key(row: dict[str, Any], path: Path) -> tuple[str, str | int]:
+    if "passage_id" not in row or not isinstance(row.get("question"), str | int):
+        raise InputError(f"{path}: every row needs a passage_id and a question")
+    return str(row["passage_id"]), row["question"]
+
+
+def _spans(row: dict[str, Any], text: str, place: str) -> tuple[Span, ...]:
+    if "error" in row:
+        raise InputError(f"{place}: the teacher failed: {row['error']}")
+    spans = []
+    try:
+        for event in row["events"]:
+            start, end = event["start"], event["end"]
+            found = text[start:end]
+            if not 0 <= start < end <= len(text) or event.get("text", found) != found:
+                raise InputError(f"{place}: the event at {start}-{end} is not in the passage")
+            spans.append(Span(found, start, end))
+    except (KeyError, TypeError) as error:
+        raise InputError(f"{place}: it needs events with a start and an end") from error
+    return tuple(spans)
