@@ -114,6 +114,29 @@ def test_a_question_about_a_time(temporal):
     assert not {"recovered", "paged"} & words(answer)
 
 
+@pytest.mark.parametrize("ends", ["the crash and the trial", "the trial and the crash"])
+def test_what_lies_between_two_events(temporal, ends):
+    text = (
+        "Dale drank all evening. The crash happened on his way home. Police arrested him the next "
+        "day. The trial was held in June, and afterwards he apologised."
+    )
+    found = words(temporal.ask(text, f"What happened between {ends}?"))
+    assert "arrested" in found
+    assert not {"drank", "apologised"} & found
+
+
+def test_what_lies_between_two_times(temporal):
+    text = "At 08:00 we deployed. At 09:00 the disk filled. At 09:30 we rebooted. At 11:00 we left."
+    found = words(temporal.ask(text, "What happened between 09:00 and 10:00?"))
+    assert found == {"filled", "rebooted"}
+
+
+def test_between_says_which_event_is_missing(temporal):
+    answer = temporal.ask(OUTAGE.text, "What happened between the outage and the wedding?")
+    assert (answer.outcome, answer.events) == ("anchor_not_found", [])
+    assert "'the wedding'" in answer.warnings[0]
+
+
 def test_what_never_happened_is_not_on_the_timeline_as_happened(temporal):
     timeline = temporal.timeline(
         "She fell on the stairs but never lost consciousness. We will review her."

@@ -4,12 +4,14 @@ import datetime
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from closeread.errors import InputError, ModelError
 from closeread.limits import check_document, check_question
 from closeread.runtime.engine import Hardware, open_engine
 from closeread.runtime.folder import SHIPPED, ModelFolder, find_model
 from closeread.temporal.answering import Answerer
+from closeread.temporal.between import Between
 from closeread.temporal.decision import Decision
 from closeread.temporal.encoding import TemporalEncoding
 from closeread.temporal.results import Answer
@@ -86,14 +88,25 @@ class TemporalReader:
         for question in questions:
             check_question(question)
         document_date(date)  # Refused now, though only some answers need it.
-        encoded = [self.scanner.encoding.question(question) for question in questions]
+        spans = [Between.of(question) for question in questions]
+        if anchor_at is not None and any(spans):
+            raise InputError(
+                "a 'between' question names two events, so no offset can pick its event"
+            )
+        parts = [
+            span.parts() if span else [question]
+            for span, question in zip(spans, questions, strict=True)
+        ]
+        encoded = [self.scanner.encoding.question(part) for some in parts for part in some]
         scan = self.scanner.scan(text, encoded)
         answerer = Answerer(self.scanner, scan, self.orders_events, date, day_first, anchor_at)
-        doubts = _doubts(text)
-        return [
-            replace(answerer.answer(question, found), warnings=list(doubts))
-            for question, found in zip(encoded, scan.findings, strict=True)
+        found = map(answerer.answer, encoded, scan.findings)
+        answers = [
+            span.combine(list(islice(found, len(some)))) if span else next(found)
+            for span, some in zip(spans, parts, strict=True)
         ]
+        doubts = _doubts(text)
+        return [replace(answer, warnings=[*doubts, *answer.warnings]) for answer in answers]
 
     def timeline(
         self, text: str, date: datetime.date | str | None = None, *, day_first: bool | None = None
