@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 import tiny
@@ -57,6 +58,25 @@ def test_a_seed_or_a_rate_that_is_set_replaces_the_grid(data):
     found = all_runs(read_plan("temporal", "paper", data, {"seed": 7, "learning_rate": 1e-3}))
     assert len(found) == 14
     assert {run.settings["seed"] for run in found.values()} == {7}
+
+
+def test_a_setting_reaches_only_the_systems_that_have_it(data):
+    plain, given = (all_runs(read_plan("choice", "small", data, o)) for o in ({}, {"vectors": "v"}))
+    assert [given[name].recipe for name in given.keys() - plain.keys()] == ["choice-gated"]
+
+
+def test_a_time_limit_holds_for_all_runs_together(data, tmp_path, monkeypatch):
+    limits = []
+
+    def train(recipe, *, overrides, **_):
+        limits.append(overrides["time_limit_minutes"])
+        return Trained(scores={"f1": 1}, finished=True)
+
+    monkeypatch.setattr("closeread.training.run.train", train)
+    monkeypatch.setattr(tables, "time", SimpleNamespace(monotonic=lambda: 50 * 60 * len(limits)))
+    planned = all_runs(read_plan("temporal", "small", data, {}))
+    tables._train(list(planned.values()), tmp_path, {"time_limit_minutes": 60})
+    assert limits == [60, 10]
 
 
 def guesses(right, count=400):
@@ -150,7 +170,12 @@ def test_a_temporal_table_compares_its_systems(cli, data, bert, tmp_path):
 
 @pytest.mark.parametrize(
     ("more", "message"),
-    [(["--only", "typo"], "--only takes choice-bert"), (["--data", "."], "has no file named")],
+    [
+        (["--only", "typo"], "--only takes choice-bert"),
+        (["--data", "."], "has no file named"),
+        (["--device", "gpu"], "device is cpu"),
+        (["--set", "epoch=1"], "did you mean epochs"),
+    ],
 )
 def test_bad_arguments(cli, data, tmp_path, more, message):
     status, _, errors = cli("reproduce", "choice", "--data", data, "--out", tmp_path / "o", *more)

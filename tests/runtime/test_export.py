@@ -40,7 +40,9 @@ def test_default_temporal_graph(temporal_model):
     assert_engines_agree(temporal_model, temporal_inputs(temporal_model, [1, 18]))
 
 
-@pytest.mark.parametrize("recipe", ["temporal-paper", "temporal-rules", "temporal-baseline"])
+@pytest.mark.parametrize(
+    "recipe", ["temporal-paper", "temporal-rules", "temporal-baseline", "temporal-no-attention"]
+)
 def test_joint_temporal_graphs(recipe, bert, temporal_data, tmp_path):
     quick = tiny.QUICK | {"encoder": str(bert), "epochs": 1}
     train(recipe, train=[temporal_data], dev=[temporal_data], out=tmp_path, overrides=quick)

@@ -17,11 +17,19 @@ from closeread.temporal.between import Between
         ("What happened after the talks between Peru and Chile?", None),
         ("What happened before a fight occurred between Ana and Bo?", None),
         ("What happened between them?", None),
+        ("What happened between police and protesters during the march?", None),
+        ("Between the fire and the inquest, what happened?", ["the fire", "the inquest"]),
+        ("What happened to the mill between May and the sale?", ["May", "the sale"]),
     ],
 )
 def test_the_two_events(question, ends):
     found = Between.of(question)
     assert (found and [question[end.start : end.end] for end in found.ends]) == ends
+
+
+def test_two_hours_share_their_half_of_the_day():
+    parts = Between.of("What happened between 9 and 10 am?").parts()
+    assert parts == ["What happened during between 9 am and 10 am?"]
 
 
 def test_it_is_answered_in_its_place_among_other_questions(temporal_model):

@@ -3,8 +3,10 @@ import json
 import pytest
 import tiny
 
+from closeread.datasets.examples import TemporalPassage, TemporalQuestion
 from closeread.errors import InputError
 from closeread.training.data import read_data
+from closeread.training.teaching import with_teacher_answers
 
 OPEN = ["What happened first?", "What happened last?"]
 
@@ -32,7 +34,7 @@ def read(tmp_path):
 
 
 def everywhere(question, **more):
-    row = {"question": question, "events": [{"start": 0, "end": 4}]} | more
+    row = {"question": question, "events": [{"start": 0, "end": 4}, {"start": 5, "end": 10}]} | more
     return [{"passage_id": f"p{n}", **row} for n in range(6)]
 
 
@@ -46,7 +48,7 @@ def test_open_questions_join_their_passage_with_the_teachers_answers(read, quest
     assert len(data.train) == 4
     for passage in data.train:
         found = answers(passage)
-        assert (len(found), found[OPEN[0]], found[OPEN[1]]) == (5, [], [["They"]])
+        assert (len(found), found[OPEN[0]], found[OPEN[1]]) == (5, [], [[passage.text[5:10]]])
         assert len(passage.events) == 2
         assert list(found.values())[1] == [[]]  # A person's answer, to question 1, stays.
     assert all(not answers(passage).get(OPEN[1]) for passage in data.dev)
@@ -56,6 +58,13 @@ def test_nothing_is_taught_about_a_passage_that_is_also_in_dev(read, tmp_path):
     data = read(everywhere(1), dev=[tiny.write_temporal(tmp_path / "dev.json", count=1)])
     taught = {passage.id for passage in data.train if answers(passage).get(OPEN[1])}
     assert taught == {"p1", "p2", "p3", "p4", "p5"}
+
+
+def test_an_id_that_names_two_texts_is_refused(tmp_path):
+    asked = (TemporalQuestion(text=OPEN[0]),)
+    passages = [TemporalPassage(id="p0", text=text, questions=asked) for text in ("a", "b")]
+    with pytest.raises(InputError, match="two texts have this id"):
+        with_teacher_answers(passages, write_rows(tmp_path / "t.jsonl", everywhere(0, events=[])))
 
 
 def test_other_answers_make_another_run(read):

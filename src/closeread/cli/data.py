@@ -59,10 +59,11 @@ def _submission_writer(arguments: Namespace, dataset: Dataset) -> Callable[[Iter
         raise InputError("--submission needs choice data or a TORQUE file")
     if out is None or out.suffix != ".jsonl":
         raise InputError("--submission needs an --out that ends in .jsonl")
-    numbers = arguments.qid_map or arguments.data.with_name("qid_map.json")
-    check_output(arguments.submission, [*dataset.files, out, numbers])
+    check_output(arguments.submission, [*dataset.files, out])
     if dataset.kind == "choice":
         return recam_submission
+    numbers = arguments.qid_map or dataset.files[0].with_name("qid_map.json")
+    check_output(arguments.submission, [numbers])
     if not numbers.is_file():
         raise InputError(f"there is no {numbers}: give TORQUE's question numbers with --qid-map")
     passages = [one for one in strictly(dataset) if isinstance(one, TemporalPassage)]

@@ -4,12 +4,14 @@ import hashlib
 import json
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from closeread.errors import InputError
+from closeread.training.recipe import read_recipe, refuse_unknown
+from closeread.training.settings import LoopSettings
 
 _PLANS = Path(__file__).with_name("plans")
 
@@ -45,6 +47,8 @@ class Table:
 def read_plan(paper: str, size: str, data: Path, overrides: Mapping[str, Any]) -> list[Table]:
     """A key given for the plan holds for its tables and systems, unless they give their own."""
     plan = tomllib.loads((_PLANS / f"{paper}-{size}.toml").read_text(encoding="utf-8"))
+    recipes = {system["recipe"] for table in plan["tables"] for system in table["systems"]}
+    refuse_unknown(overrides, set[str]().union(*map(_settings_of, recipes)), paper)
     tables = []
     for table in plan["tables"]:
         given = plan | table
@@ -66,6 +70,8 @@ def _system(
     given: dict[str, Any], settings: dict[str, Any], overrides: Mapping[str, Any], train: list[Path]
 ) -> System:
     settings = settings | given.get("settings", {})
+    known = _settings_of(given["recipe"])
+    overrides = {key: value for key, value in overrides.items() if key in known}
     rates = [{"learning_rate": rate} for rate in given.get("learning_rates", ())] or [{}]
     seeds = [{"seed": seed} for seed in given["seeds"]]
     # An override of the seed or the learning rate takes the place of its whole list.
@@ -80,6 +86,13 @@ def _system(
         published=dict(zip(given["metrics"], given["published"], strict=True)),
         trials=[runs[start : start + len(seeds)] for start in range(0, len(runs), len(seeds))],
     )
+
+
+def _settings_of(recipe: str) -> set[str]:
+    from closeread.training.tasks import TASKS  # It imports torch.
+
+    kinds = (LoopSettings, *TASKS[read_recipe(recipe)["task"]].settings)
+    return {field.name for kind in kinds for field in fields(kind)}
 
 
 def _find(data: Path, patterns: Sequence[str]) -> list[Path]:

@@ -5,6 +5,8 @@ import json
 import logging
 from pathlib import Path
 
+from filelock import FileLock
+
 from closeread.batch.exports import read_predictions
 from closeread.batch.job import Job, run_batch
 from closeread.errors import InputError
@@ -12,6 +14,7 @@ from closeread.evaluation.report import Row
 from closeread.evaluation.run import passages_for
 from closeread.reproduction.plan import Run
 from closeread.storage import write_atomically
+from closeread.training.run_folder import RunFolder
 
 RESULT_VERSION = 1
 _log = logging.getLogger(__name__)
@@ -62,14 +65,18 @@ class RunResults:
         }
         self.results.mkdir(parents=True, exist_ok=True)
         write_atomically(self._record, json.dumps(record, indent=2).encode())
+        folder = RunFolder(self.model)
+        for checkpoint in (folder.checkpoint, folder.best):  # Four times the model's own size.
+            checkpoint.unlink(missing_ok=True)
         return True
 
     def predictions(self, test: Path, device: str) -> list[Row]:
         """In full precision, so that quantising has no part in the differences."""
         path = self.results / f"{test.stem}.jsonl"
-        precision = "fp32" if device == "cpu" else "auto"
-        job = Job(model=str(self.model.absolute()), precision=precision, device=device)
-        run_batch(passages_for(test), job, path)
+        job = Job(model=str(self.model.absolute()), precision="fp32", device=device)
+        # Another process that fills the same tables waits, and then finds the work done.
+        with FileLock(self.results / "lock"):
+            run_batch(passages_for(test), job, path)
         return list(read_predictions(path))
 
     def _data_digest(self) -> str:

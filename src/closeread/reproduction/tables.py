@@ -1,6 +1,8 @@
 """A plan's tables filled with measured figures, beside the published ones."""
 
-from collections.abc import Collection, Mapping
+import logging
+import time
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -10,7 +12,9 @@ from closeread.errors import InputError
 from closeread.reproduction.bootstrap import Estimate, estimate
 from closeread.reproduction.plan import Run, System, Table, read_plan
 from closeread.reproduction.runs import RunResults
-from closeread.training.settings import OPERATIONAL
+from closeread.runtime.engine import Hardware
+from closeread.settings import settings_from
+from closeread.training.settings import OPERATIONAL, LoopSettings
 
 _NAMES = {
     "f1": "F1",
@@ -23,6 +27,7 @@ _KEY = (
     "In brackets: 95% bootstrap intervals over the test set. A difference is from the table's "
     "first system, and ~ marks one that is within the noise."
 )
+_log = logging.getLogger(__name__)
 
 
 def reproduce(
@@ -36,6 +41,7 @@ def reproduce(
     device: str = "cpu",
 ) -> list[dict[str, Any]]:
     """Train what is missing, of the recipes in `only` if given, and score all that is finished."""
+    Hardware(device=device)  # A mistyped device is refused before the training, not after it.
     given = dict(overrides or {})
     operational = {key: given.pop(key) for key in OPERATIONAL & given.keys()}
     tables = read_plan(paper, size, data, given)
@@ -45,10 +51,19 @@ def reproduce(
     for name in only:
         if name not in recipes:
             raise InputError(f"--only takes {', '.join(recipes)}, not {name!r}")
-    for run in runs.values():
-        if (not only or run.recipe in only) and not RunResults(run, out).train(operational):
-            break
+    _train([run for run in runs.values() if not only or run.recipe in only], out, operational)
     return [_filled(table, out, device) for table in tables]
+
+
+def _train(runs: Sequence[Run], out: Path, operational: dict[str, Any]) -> None:
+    """A time limit holds for all the runs together."""
+    limit, started = settings_from(LoopSettings, operational).time_limit_minutes, time.monotonic()
+    for run in runs:
+        left = limit - (time.monotonic() - started) / 60
+        given = operational | {"time_limit_minutes": left} if limit else operational
+        if (limit and left <= 0) or not RunResults(run, out).train(given):
+            _log.info("Stopped at the time limit; the same command goes on from here.")
+            return
 
 
 def _best_trial(system: System, out: Path) -> list[Run] | None:

@@ -122,6 +122,11 @@ def parse_question(question: str) -> ParsedQuestion:
     )
 
 
+def has_connective(question: str) -> bool:
+    """Whether it has a word like "before", which always speaks of order."""
+    return _STRONG.search(question) is not None
+
+
 def _is_verb(connective: re.Match[str]) -> bool:
     return connective.group().lower().startswith(("follow", "preced", "le"))
 

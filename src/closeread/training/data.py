@@ -1,7 +1,6 @@
 """A run's training and validation examples, checked before any model is loaded."""
 
 import hashlib
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,6 @@ from closeread.training.split import hold_out
 from closeread.training.teaching import merged, with_teacher_answers
 
 _DISTINCTIVE_SENTENCE = 40  # characters
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,8 +62,7 @@ def _taught(
     others = [passage for passage in train if held.isdisjoint(_texts(passage))]
     sources = []
     for path in teachers:
-        others, count = with_teacher_answers(others, path)
-        _log.info("%s answers %d open questions outside the validation part", path, count)
+        others = with_teacher_answers(others, path)
         sources.append([path.name, _digest(others)])
     return merged(others) + near, sources
 

@@ -1,5 +1,6 @@
 """Answers from another model, for training questions that have none."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,15 +11,17 @@ from closeread.datasets.examples import TemporalPassage
 from closeread.errors import InputError
 from closeread.text.spans import Span
 
+_log = logging.getLogger(__name__)
 
-def with_teacher_answers(
-    passages: Sequence[TemporalPassage], path: Path
-) -> tuple[list[TemporalPassage], int]:
-    """The passages with their open questions answered from `path`, and how many those were.
+
+def with_teacher_answers(passages: Sequence[TemporalPassage], path: Path) -> list[TemporalPassage]:
+    """The passages with their open questions answered from `path`.
 
     A row is what `predict` writes. Its `question` may also be the question's number, from 0.
     """
     rows = {_key(row, path): row for row in read_predictions(path)}
+    listed = {(one.id, one.text): _events(one) for one in passages if one.events is not None}
+    texts: dict[str, str] = {}
     result, count = [], 0
     for passage in passages:
         questions = []
@@ -26,13 +29,25 @@ def with_teacher_answers(
             row = rows.get((passage.id, question.text)) or rows.get((passage.id, number))
             if row and not question.answers:
                 place = f"{path}: passage {passage.id}, question {row['question']!r}"
-                question = replace(question, answers=(_spans(row, passage.text, place),))
+                if texts.setdefault(passage.id, passage.text) != passage.text:
+                    raise InputError(f"{place}: two texts have this id, so give each its own")
+                spans = _spans(row, passage.text, place)
+                # Where people listed the events, a teacher adds none.
+                events = listed.get((passage.id, passage.text), spans)
+                answer = tuple(span for span in spans if any(map(span.overlaps, events)))
+                question = replace(question, answers=(answer,))
                 count += 1
             questions.append(question)
         result.append(replace(passage, questions=tuple(questions)))
     if not count:
         raise InputError(f"{path} answers none of the open questions in the training files")
-    return result, count
+    _log.info("%s: %d of its %d rows answer an open training question", path, count, len(rows))
+    return result
+
+
+def _events(passage: TemporalPassage) -> tuple[Span, ...]:
+    answered = (span for one in passage.questions for answer in one.answers for span in answer)
+    return (*(passage.events or ()), *answered)
 
 
 def merged(passages: Sequence[TemporalPassage]) -> list[TemporalPassage]:
