@@ -113,17 +113,28 @@ def find_anchor(scan: Scan, question: Question, found: Findings) -> Anchor | Non
     return Anchor(best, others, float(min(nearby, 1)), tuple(sorted(backward)))
 
 
+def _roots(text: str) -> set[str]:
+    return {one[:_ROOT] for one in content_stems(text)}
+
+
+def is_far_fetched(scan: Scan, question: Question, anchor: Anchor) -> bool:
+    """Whether the anchor's sentence has no word like any in the question's event."""
+    word, phrase = scan.tokens.words[anchor.word], question.parsed.event_phrase
+    sentence = next(one for one in scan.tokens.sentences if one.overlaps(word))
+    return phrase is not None and _roots(phrase.text).isdisjoint(_roots(sentence.text))
+
+
 def look_again(scanner: Scanner, scan: Scan, question: Question, found: Findings) -> Anchor | None:
     """The pointer learned paraphrases on short passages, so it rereads the likeliest sentences."""
     phrase = question.parsed.event_phrase
     if phrase is None or found.anchors is None:
         return None
-    wanted = {one[:_ROOT] for one in content_stems(phrase.text)}
+    wanted = _roots(phrase.text)
     starts = [word.start for word in scan.tokens.words]
     ranked = []
     for sentence in scan.tokens.sentences:
         first, end = bisect_left(starts, sentence.start), bisect_left(starts, sentence.end)
-        if shared := len(wanted & {one[:_ROOT] for one in content_stems(sentence.text)}):
+        if shared := len(wanted & _roots(sentence.text)):
             pointed = float(found.anchors[first:end].sum())
             ranked.append((shared, pointed, first, end))
     best = None

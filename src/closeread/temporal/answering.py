@@ -8,7 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from closeread.datasets.examples import Status
-from closeread.temporal.anchors import Anchor, anchor_at, find_anchor, look_again, question_parts
+from closeread.temporal.anchors import (
+    Anchor,
+    anchor_at,
+    find_anchor,
+    is_far_fetched,
+    look_again,
+    question_parts,
+)
 from closeread.temporal.encoding import Question
 from closeread.temporal.questions import Direction, Modality
 from closeread.temporal.results import Answer, Event
@@ -89,7 +96,11 @@ class Answerer:
         direct = [_event(words[i], found.scores[i]) for i in np.flatnonzero(found.chosen)]
         anchor = find_anchor(self.scan, question, found)
         is_long = len(words) > _SHORT_TEXT_WORDS
-        if is_long and anchor and anchor.confidence < _FOUND:
+        if (
+            is_long
+            and anchor
+            and (anchor.confidence < _FOUND or is_far_fetched(self.scan, question, anchor))
+        ):
             anchor = look_again(self.scanner, self.scan, question, found) or anchor
         overruled = question.parsed.inverted
         if self.anchor_offset is not None and direction:
