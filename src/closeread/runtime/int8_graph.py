@@ -40,12 +40,11 @@ def calibrate(
     found: dict[str, NDArray[Any]] = {}
     for name, linear in linears.items():
         rows = torch.cat(seen[name])
-        centre, gain = torch.zeros(rows.shape[1]), torch.ones(rows.shape[1])
-        if not _follows_gelu(name):
-            centre = rows.median(0).values
-            spread = (rows - centre).square().mean(0).sqrt().clamp(min=1e-4)
-            gain = (linear.weight.square().mean(0).sqrt().clamp(min=1e-6) / spread).sqrt()
-            gain = (gain / gain.median()).clamp(0.01, 4)
+        # GELU's outputs are neither shifted nor enlarged, which keeps them above its floor.
+        centre = torch.zeros(rows.shape[1]) if _follows_gelu(name) else rows.mean(0)
+        spread = (rows - centre).square().mean(0).sqrt().clamp(min=1e-2)
+        gain = (linear.weight.square().mean(0).sqrt().clamp(min=1e-6) / spread).sqrt()
+        gain = (gain / gain.median()).clamp(0.01, 1 if _follows_gelu(name) else 4)
         found |= {f"{name}.centre": centre.half().numpy(), f"{name}.gain": gain.half().numpy()}
     return found
 
@@ -72,7 +71,8 @@ def int8_linear(name: str, source: str, target: str) -> list[NodeProto]:
         return output
 
     if _follows_gelu(name):
-        kind, rows, sizes = "int8.gelu", source, source
+        rows = add("Mul", source, f"{name}.gain")
+        kind, sizes = "int8.gelu", rows
     else:
         rows = add("Mul", add("Sub", source, f"{name}.centre"), f"{name}.gain")
         kind, sizes = "int8.signed", add("Abs", rows)
