@@ -11,7 +11,8 @@ from closeread.runtime.folder import ModelFolder
 from closeread.training.recipe import recipe_names
 from closeread.training.run import train
 
-PAPER = [n for n in recipe_names() if n.startswith("temporal-") and n != "temporal-finetune"]
+FURTHER = ("temporal-finetune", "temporal-taught")
+PAPER = [n for n in recipe_names() if n.startswith("temporal-") and n not in FURTHER]
 
 
 def learn(recipe, data, out, **overrides):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from closeread.arrays import Bools, Floats
+from closeread.arrays import Bools, Floats, sigmoid
 from closeread.settings import bounded
 
 
@@ -13,6 +13,10 @@ class Decision:
     threshold: float = bounded(0.5, high=1)  # the paper's tau
     candidate_threshold: float = bounded(0.02, high=1)  # on the event head, in a tagger's place
     no_answer_threshold: float = bounded(0.5, high=1)
+    temperature: float = bounded(1.0, low=0.1)  # on the scores that are shown; it decides nothing
+
+    def scores(self, logits: Floats) -> Floats:
+        return sigmoid(logits / self.temperature)
 
     def choose(self, answers: Floats, events: Floats, no_answer: float | None) -> Bools:
         answers = answers * (events >= self.candidate_threshold)

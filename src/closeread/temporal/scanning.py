@@ -64,7 +64,7 @@ class Scan:
         found = self.findings[number]
         scores = sigmoid(outputs["answers"][row])
         none = float(sigmoid(outputs["no_answer"][row])) if "no_answer" in outputs else None
-        found.scores[there] = scores[here]
+        found.scores[there] = decision.scores(outputs["answers"][row])[here]
         found.chosen[there] = decision.choose(scores, sigmoid(outputs["events"]), none)[here]
         if "anchors" in outputs:
             if found.anchors is None:

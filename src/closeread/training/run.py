@@ -17,7 +17,7 @@ from safetensors.numpy import save
 
 from closeread.encoder.int8 import int8_available
 from closeread.encoder.network import Encoder
-from closeread.encoder.weights import load_trained, trained_weights
+from closeread.encoder.weights import load_trained, trainable_parameters, trained_weights
 from closeread.errors import InputError
 from closeread.runtime.base import Base
 from closeread.runtime.folder import READER_OF, WEIGHTS, ModelFolder, find_model, write_model
@@ -119,6 +119,9 @@ def train(
         _log.info("Writing the best model to %s", out)
         progress = load_checkpoint(run.best, task.network, None)
         scores = progress.best or {}
+        if start and settings.start_share:
+            scores = _average_with(start, task, settings.start_share)
+            progress.best_settings = task.model_settings()
         write_model(
             out,
             architecture=name,
@@ -137,6 +140,15 @@ def train(
         if finished:
             shutil.rmtree(run.cache, ignore_errors=True)
         return Trained(scores=scores, finished=finished)
+
+
+@torch.no_grad()
+def _average_with(start: ModelFolder, task: Task, share: float) -> dict[str, float]:
+    """Weights between a model and its further-trained self tend to beat both. Gives the scores."""
+    starting = start.weights()
+    for name, parameter in trainable_parameters(task.network).items():
+        parameter.lerp_(torch.tensor(starting[name]).to(parameter), share)
+    return task.eval().validate()
 
 
 def _resolve(
@@ -158,6 +170,8 @@ def _resolve(
                 raise InputError(f"start_from={start_from} fixes the encoder as {start.base.name}")
             given["encoder"] = start.base.name
         given = start.values | given
+    elif settings_from(LoopSettings, given).start_share:
+        raise InputError("start_share needs a model to average with: set start_from too")
     values: dict[str, Any] = {}
     for kind in (*TASKS[name].settings, LoopSettings):
         values |= asdict(settings_from(kind, given))

@@ -14,6 +14,7 @@ class LoopSettings:
     encoder: str = "FacebookAI/roberta-base"
     encoder_revision: str = ""
     start_from: str = ""
+    start_share: float = bounded(0.0, high=0.95)  # of the starting weights, in the model written
     seed: int = 1
     epochs: int = bounded(10, low=1)
     batch_size: int = bounded(16, low=1)  # for each process and accumulation step

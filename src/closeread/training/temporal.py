@@ -23,14 +23,12 @@ from closeread.temporal.derive import with_derived_questions, with_reworded_warm
 from closeread.temporal.encoding import Question, Reading, TemporalEncoding, Window
 from closeread.temporal.heads import event_tokens
 from closeread.temporal.labels import Labels, make_labels
-from closeread.temporal.metrics import set_f1
 from closeread.temporal.network import TemporalNetwork
 from closeread.temporal.settings import LossWeights
 from closeread.text.words import find_words, stem
 from closeread.training.cache import CachedEncoder
 from closeread.training.task import Task, spread_over
-
-_THRESHOLDS = (0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
+from closeread.training.tuning import Answered, scores_under, tuned
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -227,27 +225,17 @@ class TemporalTask(Task):
                         for a in given.answers
                     ]
                     answers = chances["answers"][row] * labels.counted[row]
-                    rows.append((answers, chances["events"], none, accepted))
+                    rows.append(Answered(answers, chances["events"], none, accepted))
             if "order" in chances:
                 gold = np.sign(labels.order[..., 0] - labels.order[..., 1])
                 said = np.sign(chances["order"][..., 0] - chances["order"][..., 1])
                 pairs_right += float((gold * said > 0).sum())
                 pairs += float((gold != 0).sum())
 
-        def scores(decision: Decision) -> dict[str, float]:
-            best = [
-                max(set_f1(np.flatnonzero(decision.choose(*row[:3])).tolist(), a) for a in row[3])
-                for row in rows
-            ]
-            return {"f1": 100 * sum(best) / len(best), "em": 100 * best.count(1.0) / len(best)}
-
         if self.settings.tune_decision:
-            tried = [
-                replace(self.decision, threshold=threshold, no_answer_threshold=none)
-                for threshold, none in product(_THRESHOLDS, repeat=2)
-            ]
-            self.decision = max(tried, key=lambda decision: sum(scores(decision).values()))
-        result = scores(self.decision) | ({"order": 100 * pairs_right / pairs} if pairs else {})
+            self.decision = tuned(self.decision, rows)
+        result = scores_under(self.decision, rows)
+        result |= {"order": 100 * pairs_right / pairs} if pairs else {}
         return {name: round(value, 2) for name, value in result.items()}
 
 

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+import tiny
+
+from closeread import InputError
+from closeread.runtime.folder import ModelFolder
+from closeread.temporal.decision import Decision
+from closeread.training.run import train
+from closeread.training.tuning import Answered, scores_under, tuned
+
+
+def test_overconfident_scores_are_brought_to_the_share_that_is_right():
+    rows = [
+        Answered(np.array([0.9, 0.0]), np.ones(2), 0.0, [{int(number % 4 == 0)}])
+        for number in range(40)
+    ]
+    decision = tuned(Decision(), rows)
+    assert decision.temperature == 2
+    assert decision.scores(np.log(np.array([9.0]))) == pytest.approx([0.75])
+
+
+def test_thresholds_are_chosen_for_the_scores():
+    rows = [
+        Answered(np.array([0.9, 0.52]), np.ones(2), 0.0, [{0}]),
+        Answered(np.array([0.7, 0.0]), np.ones(2), 0.28, [set()]),
+    ]
+    assert scores_under(Decision(), rows)["em"] == 0
+    assert scores_under(tuned(Decision(), rows), rows) == {"f1": 100, "em": 100}
+
+
+@pytest.mark.usefixtures("no_export")
+def test_a_share_of_the_starting_weights_is_kept(temporal_model, temporal_data, tmp_path):
+    def weights(share):
+        overrides = tiny.QUICK | {"start_from": str(temporal_model), "start_share": share}
+        out = tmp_path / str(share)
+        files = {"train": [temporal_data], "dev": [temporal_data], "out": out}
+        train("temporal-finetune", overrides=overrides | {"epochs": 2}, **files)
+        return ModelFolder.open(out).weights()["event.weight"].astype(float)
+
+    start, trained = ModelFolder.open(temporal_model).weights()["event.weight"], weights(0.0)
+    assert np.abs(trained - start).max() > 3e-3
+    assert weights(0.75) == pytest.approx(0.75 * start + 0.25 * trained, abs=5e-4)
+
+
+def test_there_must_be_a_model_to_average_with(temporal_data, tmp_path):
+    with pytest.raises(InputError, match="set start_from too"):
+        train("temporal-taught", train=[temporal_data], out=tmp_path)
