@@ -60,7 +60,30 @@ def test_one_deciding_sentence_is_not_averaged_away(roberta, place, every_window
     )
     assert verdict.logits.argmax() == 2
     assert verdict.relevance.evidence(verdict.deciding, 2).start == place
-    assert engine.calls == (len(verdict.relevance.passages) if every_window else 4)
+    assert engine.calls == (len(verdict.relevance.passages) if every_window else 2)
+
+
+@pytest.mark.parametrize(
+    ("repeats", "windows", "wide", "tight"),
+    [(0, None, 0, 1), (1, None, 1, 2), (1, 3, 3, 0), (3, None, 0, 6), (3, 2, 0, 2)],
+)
+def test_which_windows_are_read(roberta, repeats, windows, wide, tight):
+    lengths = []
+
+    def engine(inputs):
+        lengths.append(len(inputs["ids"]))
+        return {"scores": np.zeros(len(inputs["option_tokens"])), "support": np.zeros(1)}
+
+    text = "The door is blue." + "".join(f" A wall stood there {n}." for n in range(120 * repeats))
+    request = Request(
+        documents={"text": text},
+        question=QUESTION,
+        options=tiny.COLOURS,
+        windows=windows,
+        every_window=False,
+    )
+    ClozeScorer(engine, Base.find(str(roberta)).vocabulary, 200, 512)(request)
+    assert [length > 100 for length in lengths] == [True] * wide + [False] * tight
 
 
 def test_evidence_in_an_endless_line_is_the_part_that_was_read(reader):

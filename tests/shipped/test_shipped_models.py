@@ -53,6 +53,11 @@ def test_before_and_after_give_different_answers(temporal):
     assert (before.anchor.text, before.relation) == ("outage", "happened before")
 
 
+def test_an_order_that_only_a_relative_time_gives(temporal):
+    text = "The team deployed an update on Monday. The outage began an hour later."
+    assert "deployed" in words(temporal.ask(text, "What happened before the outage?"))
+
+
 def test_answers_do_not_depend_on_the_other_questions(temporal):
     questions = [*OUTAGE.questions, "What happened after " + "the very " * 15 + "long outage?"]
     assert temporal.ask_many(NOTE, questions) == [temporal.ask(NOTE, one) for one in questions]
@@ -156,13 +161,7 @@ def test_other_languages_get_a_warning(temporal):
     assert "English" in temporal.ask(text, "What happened before the outage?").warnings[0]
 
 
-STOCK_PHRASE = pytest.mark.xfail(strict=True, reason="a stock phrase outscores one-word options")
-
-
-@pytest.mark.parametrize(
-    "answer",
-    ["health and safety", *(pytest.param(one, marks=STOCK_PHRASE) for one in ("tax", "political"))],
-)
+@pytest.mark.parametrize("answer", ["health and safety", "tax", "political"])
 def test_the_blank_is_filled_from_a_sentence_deep_in_the_text(choice, answer):
     fact = f"Managers shut the Corby plant in May over {answer} concerns."
     options = ["political", "tax", "health and safety"]

@@ -6,6 +6,8 @@ from torch.nn import functional
 
 from closeread.encoder.network import Encoder
 
+_RARITY_PACE = 3.0  # One number that has far to go, at a learning rate meant for matrices.
+
 
 class WordHead(nn.Module):
     """The base's own language-model head, whose output weights are its word embeddings."""
@@ -33,17 +35,28 @@ class ClozeNetwork(nn.Module):
         self.adjust = nn.Linear(encoder.config.width, 2)  # support, and a bonus for length
         nn.init.zeros_(self.adjust.weight)
         nn.init.zeros_(self.adjust.bias)
+        self.rarity = nn.Parameter(torch.zeros(1))
+        self.log_sharpness = nn.Parameter(torch.zeros(1))
 
     def forward(
         self, hidden: Tensor, *, blanks: Tensor, option_tokens: Tensor
     ) -> dict[str, Tensor]:
-        """Each option's mean log probability, and a logit that the window bears on the question.
+        """Each option's score, and a logit that the window bears on the question.
 
         Probabilities are taken over the whole vocabulary, so that windows can be compared.
         """
         rows = hidden.index_select(0, blanks)
-        chances = self.words(rows, self.encoder.word_embeddings)
+        chances = self.words(rows, self.encoder.word_embeddings).gather(1, option_tokens.T)
         support, length_bonus = self.adjust(rows.mean(0, keepdim=True)).float().unbind(1)
         length = torch.ones_like(chances[:, 0]).sum()
-        scores = chances.gather(1, option_tokens.T).mean(0) + length_bonus * length.log()
-        return {"scores": scores, "support": support}
+        # A language model favours common words, though an option is no likelier for being common.
+        # Vocabularies are in order of frequency, so by Zipf's law log rank undoes that.
+        log_rank = option_tokens.float().amax(1).log1p()
+        # An option is as likely as its least likely token: the "and" of a stock phrase is no help.
+        scores = (
+            self.log_sharpness.exp() * chances.amin(0)
+            + _RARITY_PACE * self.rarity * log_rank
+            + length_bonus * length.log()
+        )
+        outputs = {"scores": scores, "support": support}
+        return outputs | {"words": chances.mean(0)} if self.training else outputs

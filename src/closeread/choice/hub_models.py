@@ -42,5 +42,5 @@ class MaskedModelEngine:
         with self.placed.running():
             logits = self.placed.module(input_ids=ids[None]).logits[0, inputs["blanks"]]
         chances = logits.float().log_softmax(-1).cpu()
-        scores = chances.gather(1, torch.from_numpy(inputs["option_tokens"].T)).mean(0)
+        scores = chances.gather(1, torch.from_numpy(inputs["option_tokens"].T)).amin(0)
         return {"scores": scores.numpy(), "support": torch.zeros(1).numpy()}

@@ -10,7 +10,7 @@ from closeread.settings import bounded
 
 @dataclass(frozen=True, kw_only=True)
 class ClozeSettings(EncoderSettings):
-    window_tokens: int = bounded(160, low=8)
+    window_tokens: int = bounded(320, low=8)
 
 
 @dataclass(frozen=True, kw_only=True)

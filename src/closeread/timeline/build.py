@@ -20,9 +20,9 @@ from closeread.timeline.results import Timeline, TimelineEvent
 from closeread.timeline.wording import is_negated
 
 # Chosen on data/development. A missed event costs all of its pairs, so the first is low; the second
-# trades pairs left open against pairs reversed.
+# is the lowest at which most simultaneous events stay unordered.
 EVENT_THRESHOLD = 0.25
-ORDER_THRESHOLD = 0.7
+ORDER_THRESHOLD = 0.6
 
 
 def build_timeline(

@@ -1,6 +1,7 @@
 """Training the cloze network."""
 
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -31,10 +32,10 @@ _LONGEST_FILLER = 160  # characters
 
 @dataclass(frozen=True, kw_only=True)
 class ClozeTraining:
-    training_window_tokens: int = bounded(112, low=8)
-    fact_rounds: int = 4
+    training_window_tokens: int = bounded(256, low=8)  # each item gets from a quarter to all
+    fact_rounds: int = 3
     unrelated_share: float = bounded(0.05, high=1)  # of items that also read another item's text
-    word_weight: float = 0.1  # on the answer's own probability, which keeps windows comparable
+    word_weight: float = 0.25  # on the answer's own probability, which keeps windows comparable
     support_weight: float = 0.3
 
 
@@ -62,17 +63,14 @@ class ClozeTask(Task):
         super().__init__()
         self.network, self.network_settings = network, network_settings
         self.vocabulary, self.encode, self.settings = vocabulary, encode, settings
-        self.lessons = self._from_items(train, settings.unrelated_share)
+        self.lessons = self._from_items(train, held_out=False)
         self.lessons += self._from_facts(train, held_out=False)
-        self.dev = self._from_items(dev, 0.0)
+        self.dev = self._from_items(dev, held_out=True)
         self.dev_facts = self._from_facts(dev, held_out=True)
 
-    def _window_size(self, cloze: Cloze) -> int:
-        preferred = self.settings.training_window_tokens
-        return cloze.window_size(preferred, self.network.encoder.config.max_tokens)
-
-    def _from_items(self, items: Sequence[ChoiceItem], unrelated_share: float) -> list[_Lesson]:
+    def _from_items(self, items: Sequence[ChoiceItem], *, held_out: bool) -> list[_Lesson]:
         rng = random.Random(0)
+        longest = self.settings.training_window_tokens
         lessons = []
         for item in items:
             assert item.label is not None
@@ -80,13 +78,15 @@ class ClozeTask(Task):
                 if (blanks := count_blanks(item.question)) != 1:
                     raise InputError(f"this recipe needs one blank in a question, not {blanks}")
                 cloze = Cloze(self.vocabulary, item.question, item.options, " ".join(item.passages))
-                size = self._window_size(cloze)
+                size = longest if held_out else rng.randint(max(longest // 4, 8), longest)
+                size = cloze.window_size(size, self.network.encoder.config.max_tokens)
             except InputError as error:
                 raise InputError(f"item {item.id}: {error}") from error
             passages = cut({str(n): p for n, p in enumerate(item.passages)}, self.vocabulary, size)
             windows = [Relevance(passages, item.question, item.options).ranked()[0].ids.tolist()]
             other = rng.choice(items)
-            if rng.random() < unrelated_share and other.passages != item.passages:
+            unrelated = not held_out and rng.random() < self.settings.unrelated_share
+            if unrelated and other.passages != item.passages:
                 windows.append(self.vocabulary.tokenize(other.passages[0]).ids[:size].tolist())
             lessons.append(_Lesson(cloze, windows, item.label))
         return lessons
@@ -118,37 +118,39 @@ class ClozeTask(Task):
         fillings = [one.cloze.fillings(one.windows[0])[0] for one in lessons]
         return export(self.network, [one.inputs() for one in [*tracing.fillings([]), *fillings]])
 
-    def _read(self, lessons: Sequence[_Lesson]) -> list[tuple[Tensor, Tensor]]:
-        """For each lesson, [windows, options] scores and [windows] support logits."""
+    def _read(self, lessons: Sequence[_Lesson]) -> list[dict[str, Tensor]]:
+        """Each lesson's outputs: [windows] for support, else [windows, options]."""
         planned = [[one.cloze.fillings(window) for window in one.windows] for one in lessons]
         sequences = [f.packed for windows in planned for fillings in windows for f in fillings]
         encoded = iter(self.encode(sequences))
         device = self.network.encoder.device
         results = []
         for windows in planned:
-            scores, supports = [], []
+            found = defaultdict(list)
             for fillings in windows:
                 outputs = [
                     self.network(next(encoded), **as_tensors(filling.head_inputs(), device))
                     for filling in fillings
                 ]
                 order = torch.tensor([index for f in fillings for index in f.options]).argsort()
-                scores.append(torch.cat([output["scores"] for output in outputs])[order])
-                supports.append(torch.cat([output["support"] for output in outputs]).mean())
-            results.append((torch.stack(scores), torch.stack(supports)))
+                for name in outputs[0]:
+                    joined = torch.cat([output[name] for output in outputs])
+                    found[name].append(joined.mean() if name == "support" else joined[order])
+            results.append({name: torch.stack(some) for name, some in found.items()})
         return results
 
     def forward(self, indices: Sequence[int], rng: random.Random) -> dict[str, Tensor]:
         lessons = [self.lessons[index] for index in indices]
         rows = []
-        for lesson, (scores, supports) in zip(lessons, self._read(lessons), strict=True):
+        for lesson, outputs in zip(lessons, self._read(lessons), strict=True):
+            supports = outputs["support"]
             bearing = (torch.arange(len(supports), device=supports.device) == 0).float()
             # The few windows that don't bear on their question count as much as the many that do.
             support = functional.binary_cross_entropy_with_logits(
                 supports, bearing, 3 - 2 * bearing, reduction="sum"
             )
-            choice = -_combined(scores, supports).log_softmax(0)[lesson.label]
-            rows.append(torch.stack([choice, -scores[0, lesson.label].clamp(max=0), support]))
+            choice = -_combined(outputs).log_softmax(0)[lesson.label]
+            rows.append(torch.stack([choice, -outputs["words"][0, lesson.label], support]))
         choice, word, support = torch.stack(rows).mean(0)
         return {
             "choice": choice,
@@ -157,7 +159,7 @@ class ClozeTask(Task):
         }
 
     def _accuracy(self, lessons: Sequence[_Lesson]) -> dict[str, float]:
-        scores = [_combined(*self._read([lesson])[0]).tolist() for lesson in lessons]
+        scores = [_combined(self._read([lesson])[0]).tolist() for lesson in lessons]
         return summarise([lesson.label for lesson in lessons], scores)
 
     def validate(self) -> dict[str, float]:
@@ -168,5 +170,5 @@ class ClozeTask(Task):
         return scores
 
 
-def _combined(scores: Tensor, supports: Tensor) -> Tensor:
-    return (scores + functional.logsigmoid(supports)[:, None]).logsumexp(0)
+def _combined(outputs: dict[str, Tensor]) -> Tensor:
+    return (outputs["scores"] + functional.logsigmoid(outputs["support"])[:, None]).logsumexp(0)
