@@ -91,7 +91,7 @@ def _system(
 def _settings_of(recipe: str) -> set[str]:
     from closeread.training.tasks import TASKS  # It imports torch.
 
-    kinds = (LoopSettings, *TASKS[read_recipe(recipe)["task"]].settings)
+    kinds: list[type[Any]] = [LoopSettings, *TASKS[read_recipe(recipe)["task"]].settings]
     return {field.name for kind in kinds for field in fields(kind)}
 
 
