@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import harmonic_mean
 
 import numpy as np
 import peers
@@ -146,18 +147,20 @@ def compare(arguments: argparse.Namespace, folder: Path) -> None:
         ("TORQUE questions", ["temporal", "a", "b"]),
         ("cloze items", ["cloze", "c"]),
     ):
-        runs = {who: measure([*child, who]) for who in group}
-        results = {who: json.loads(run.output) for who, run in runs.items()}
+        # Our runs are short, so one could fall wholly in a slow or a fast spell of the machine.
+        us, runs = group[0], {who: [] for who in group}
+        for who in [us, *(one for peer in group[1:] for one in (peer, us))]:
+            runs[who].append(measure([*child, who]))
+        results = {who: [json.loads(run.output) for run in some] for who, some in runs.items()}
+        rates = {who: harmonic_mean(one["rate"] for one in some) for who, some in results.items()}
         print(f"\n{title:<30}{'a second':>9}{'we are':>8}{'peak MB':>9}")
-        ours = results[group[0]]
-        for who, run in runs.items():
-            rate = results[who]["rate"]
-            print(
-                f"{NAMES[who]:<30}{rate:>9.3f}{ours['rate'] / rate:>7.1f}x{run.peak_mb:>9.0f}",
-                flush=True,
-            )
-        if "flops" in ours:
-            print(f"Our encoder's work is {ours['flops'] / machine:.0%} of the fp32 multiply rate.")
+        for who, rate in rates.items():
+            peak = max(run.peak_mb for run in runs[who])
+            print(f"{NAMES[who]:<30}{rate:>9.3f}{rates[us] / rate:>7.1f}x{peak:>9.0f}", flush=True)
+        print("Our runs:", ", ".join(f"{one['rate']:.1f}" for one in results[us]))
+        if "flops" in results[us][0]:
+            share = harmonic_mean(one["flops"] for one in results[us]) / machine
+            print(f"Our encoder's work is {share:.0%} of the fp32 multiply rate.")
     start_up(arguments, folder)
 
 
