@@ -16,7 +16,6 @@ from closeread.datasets.rows import strictly
 from closeread.errors import InputError, require_extra
 from closeread.evaluation import run as evaluation
 from closeread.evaluation.report import Row
-from closeread.reproduction import tables
 from closeread.training.recipe import parse_overrides, read_recipe
 
 SOME_ROWS_FAILED = 3
@@ -111,6 +110,8 @@ def train(arguments: Namespace) -> None:
 def reproduce(arguments: Namespace) -> None:
     overrides = parse_overrides(arguments.set)
     _require_training()
+    from closeread.reproduction import tables
+
     names = ("size", "data", "out", "only", "device")
     given = {name: getattr(arguments, name) for name in names}
     found = tables.reproduce(arguments.paper, overrides=overrides, **given)

@@ -58,8 +58,10 @@ def _taught(
 ) -> tuple[list[TemporalPassage], list[list[str]]]:
     """A teacher's answers about a validation text would leak it, so those stay unused."""
     held = {text for passage in dev for text in _texts(passage)}
-    near = [passage for passage in train if not held.isdisjoint(_texts(passage))]
-    others = [passage for passage in train if held.isdisjoint(_texts(passage))]
+    near: list[TemporalPassage] = []
+    others: list[TemporalPassage] = []
+    for passage in train:
+        (others if held.isdisjoint(_texts(passage)) else near).append(passage)
     sources = []
     for path in teachers:
         others = with_teacher_answers(others, path)
