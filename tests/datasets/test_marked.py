@@ -21,6 +21,25 @@ def test_marks_become_events():
     )
 
 
+def test_questions_may_take_the_place_of_statuses_and_times():
+    text = "# a\r\nIt [fell] [a bit], [rose] and [Fell].\r\n"
+    text += "? What came last? -> fell#2, rose\r\n? Next? ->"
+    assert is_marked(text)
+    [passage] = read_marked(text, "m")
+    assert (passage.text, passage.marked) == ("It fell [a bit], rose and Fell.", ())
+    assert passage.events == (Span("fell", 3, 7), Span("rose", 17, 21), Span("Fell", 26, 30))
+    assert [(question.text, question.answers) for question in passage.questions] == [
+        ("What came last?", (passage.events[1:],)),
+        ("Next?", ((),)),
+    ]
+
+
+def test_questions_may_go_with_full_marks():
+    [passage] = read_marked("# a\nIt [fell|h|1] [sic].\n? What happened? -> fell\n", "m")
+    assert passage.text == "It fell [sic]."
+    assert passage.questions[0].answers == ((passage.marked[0].span,),)
+
+
 @settings(derandomize=True, max_examples=50, deadline=None)
 @given(st.lists(st.tuples(st.text("aé\u0308😀", min_size=1), st.booleans()), min_size=1))
 def test_offsets_point_at_the_marked_words(words):
@@ -38,6 +57,12 @@ def test_offsets_point_at_the_marked_words(words):
         ("[fell|h]", "expected"),
         ("fell|h|1]", "bracket"),
         ("", "no text"),
+        ("It [fell].\n? What fell? fell", "expected '\\? question ->"),
+        ("It [fell].\n? -> fell", "expected '\\? question ->"),
+        ("It [fell].\n? What happened? -> rose", "'rose' is no marked word"),
+        ("It [fell] and [fell].\n? What happened? -> fell", "write fell#1 or fell#2, not fell"),
+        ("It [fell].\n? What happened? -> fell#2", "write fell#1, not fell#2"),
+        ("It [fell|h|1] and [rose].\n? What happened? -> rose", "no marked word"),
         ("It [fell|h|1].\n# leak 2\nIt [sank|h|1].", "an id has no spaces"),
         ("It [fell|h|1].\n#leak-2\nIt [sank|h|1].", "no '# <id>' line"),
     ],

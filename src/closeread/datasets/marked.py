@@ -1,9 +1,15 @@
-"""Marked text: passages whose events carry a status and a time, as in `[fell|h|3]`."""
+"""Marked text: passages with their events marked, as in `[fell|h|3]`, and perhaps questions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from closeread.datasets.examples import STATUSES, BadRow, MarkedEvent, TemporalPassage
+from closeread.datasets.examples import (
+    STATUSES,
+    BadRow,
+    MarkedEvent,
+    TemporalPassage,
+    TemporalQuestion,
+)
 from closeread.datasets.rows import brief, strictly
 from closeread.errors import InputError
 from closeread.text.spans import Span
@@ -11,14 +17,20 @@ from closeread.text.spans import Span
 _HEADER = re.compile(r"^# +(\S+)[ \t]*$", re.MULTILINE)
 _NEAR_HEADER = re.compile(r"^[ \t]*#(?:[ \t].*|[^#\s]+[ \t]*)$", re.MULTILINE)
 _MARK = re.compile(r"\[([^\[\]|]*\|[^\[\]]*)\]")
+_BARE_MARK = re.compile(r"\[([^\[\]|\s]+)\]")
+_QUESTION = re.compile(r"^\? +(.*)\n?", re.MULTILINE)
+_ANSWER = re.compile(r"(.*?)(?:#(\d{1,6}))?")
 _TIME = re.compile(r"(~?)(\d+(?:\.\d+)?)(?:-(\d+(?:\.\d+)?))?")
 _STATUS_BY_LETTER = {status[0]: status for status in STATUSES}
 
 
 def is_marked(text: str) -> bool:
     """Markdown has "# Title" and "[[page|link]]" too, so look for a whole mark."""
-    headed = _HEADER.match(re.sub(r"\r\n?", "\n", text.lstrip())) is not None
-    return headed and any(re.search(r"\| *[a-z] *\|", mark) for mark in _MARK.findall(text))
+    text = re.sub(r"\r\n?", "\n", text.lstrip())
+    return _HEADER.match(text) is not None and (
+        any(re.search(r"\| *[a-z] *\|", mark) for mark in _MARK.findall(text))
+        or any("->" in line for line in _QUESTION.findall(text))
+    )
 
 
 def read_marked(text: str, source: str) -> Iterator[TemporalPassage]:
@@ -45,21 +57,52 @@ def _passage(passage_id: str, body: str, place: str) -> TemporalPassage:
             f"{place}: {brief(near.group())} is no '# <id>' line: an id has no spaces, "
             "and a heading within a passage starts with ##"
         )
+    asked, body = _QUESTION.findall(body), _QUESTION.sub("", body).strip()
+    bare = bool(asked) and not _MARK.search(body)
     plain, position = "", 0
-    events = []
-    for mark in _MARK.finditer(body):
+    spans, events = [], []
+    for mark in (_BARE_MARK if bare else _MARK).finditer(body):
         plain += body[position : mark.start()]
-        event = _event(mark.group(1), len(plain), f"{place}: {mark.group()}")
-        events.append(event)
-        plain += event.span.text
+        if bare:
+            spans.append(Span(mark[1], len(plain), len(plain) + len(mark[1])))
+        else:
+            events.append(_event(mark[1], len(plain), f"{place}: {mark[0]}"))
+            spans.append(events[-1].span)
+        plain += spans[-1].text
         position = mark.end()
     plain += body[position:]
     if not plain:
         raise InputError(f"{place}: there is no text")
     if broken := re.search(r"\S*\|[hofnu]\|\S*", plain):
         raise InputError(f"{place}: {broken.group()}: a square bracket is missing")
-    spans = tuple(event.span for event in events)
-    return TemporalPassage(id=passage_id, text=plain, events=spans, marked=tuple(events))
+    return TemporalPassage(
+        id=passage_id,
+        text=plain,
+        questions=tuple(_question(line, spans, f"{place}: {brief(line)}") for line in asked),
+        events=tuple(spans),
+        marked=tuple(events),
+    )
+
+
+def _question(line: str, events: Sequence[Span], place: str) -> TemporalQuestion:
+    text, arrow, listed = (part.strip() for part in line.rpartition("->"))
+    if not (text and arrow):
+        raise InputError(f"{place}: expected '? question -> word, word', with no word for none")
+    answer = {_answer(name.strip(), events, place) for name in listed.split(",") if name.strip()}
+    return TemporalQuestion(text=text, answers=(tuple(sorted(answer, key=lambda s: s.start)),))
+
+
+def _answer(name: str, events: Sequence[Span], place: str) -> Span:
+    match = _ANSWER.fullmatch(name)
+    assert match is not None
+    word, number = match.groups()
+    found = [event for event in events if event.text.lower() == word.lower()]
+    if not found:
+        raise InputError(f"{place}: {brief(word)} is no marked word")
+    if not (1 <= int(number) <= len(found) if number else len(found) == 1):
+        choices = " or ".join(f"{word}#{n}" for n in range(1, len(found) + 1))
+        raise InputError(f"{place}: write {choices}, not {name}")
+    return found[int(number or 1) - 1]
 
 
 def _event(mark: str, start: int, place: str) -> MarkedEvent:
