@@ -25,6 +25,12 @@ def graph_file(precision: str) -> str:
     return f"graph-{precision}.onnx"
 
 
+def _product(left: Floats, right: Floats) -> Floats:
+    """In float32, BLAS's order of summing would show, and installs would round differently."""
+    product: Floats = (left.astype(np.float64) @ right.astype(np.float64)).astype(np.float32)
+    return product
+
+
 def quantise(weight: Floats, bias: Floats, centre: Floats, gain: Floats) -> list[NDArray[Any]]:
     """Levels [inputs, outputs], scales and bias for inputs that come as `(x - centre) * gain`."""
     smoothed = weight / gain
@@ -33,7 +39,7 @@ def quantise(weight: Floats, bias: Floats, centre: Floats, gain: Floats) -> list
     # Rounding both weights of a pair can add one level to their sum.
     scales = np.maximum(largest, 1e-12) / (WEIGHT_LEVELS - 1)
     levels = np.rint(smoothed / scales[:, None]).astype(np.int8)
-    return [levels.T, scales.astype(np.float32), bias + weight @ centre]
+    return [levels.T, scales.astype(np.float32), bias + _product(weight, centre)]
 
 
 class _Weights:
@@ -47,7 +53,7 @@ class _Weights:
         values = self.base[name.partition(".")[2]]
         linear = name.removesuffix(".weight")
         if f"{linear}.up" in self.own:
-            return values + self[f"{linear}.up"] @ self[f"{linear}.down"]
+            return values + _product(self[f"{linear}.up"], self[f"{linear}.down"])
         return values
 
 

@@ -18,7 +18,7 @@ from closeread.runtime.folder import ModelFolder
 from closeread.storage import write_atomically
 
 CACHE_VARIABLE = "CLOSEREAD_CACHE"
-_CACHE_VERSION = 2
+_CACHE_VERSION = 3
 _SEAL = "seal.json"
 _log = logging.getLogger(__name__)
 
