@@ -9,6 +9,7 @@ from closeread.choice.cloze_scorer import ClozeScorer
 from closeread.choice.marked import encode_chunks
 from closeread.choice.metrics import summarise
 from closeread.choice.scoring import Request
+from closeread.choice.settings import ClozeSettings
 from closeread.datasets.loading import load_examples
 from closeread.runtime.base import Base
 from closeread.runtime.networks import marked_network
@@ -49,7 +50,9 @@ class Spotter:
 def test_one_deciding_sentence_is_not_averaged_away(roberta, place, every_window):
     text = FILLER[:place] + "The door is blue. " + FILLER[place:]
     engine = Spotter()
-    verdict = ClozeScorer(engine, Base.find(str(roberta)).vocabulary, 32, 128)(
+    verdict = ClozeScorer(
+        engine, Base.find(str(roberta)).vocabulary, ClozeSettings(window_tokens=32), 128
+    )(
         Request(
             documents={"text": text},
             question=QUESTION,
@@ -82,8 +85,40 @@ def test_which_windows_are_read(roberta, repeats, windows, wide, tight):
         windows=windows,
         every_window=False,
     )
-    ClozeScorer(engine, Base.find(str(roberta)).vocabulary, 200, 512)(request)
+    ClozeScorer(engine, Base.find(str(roberta)).vocabulary, ClozeSettings(window_tokens=200), 512)(
+        request
+    )
     assert [length > 100 for length in lengths] == [True] * wide + [False] * tight
+
+
+@pytest.mark.parametrize(
+    ("discount", "expected"),
+    [(None, 0), ("question_discount", 1), ("midway_discount", 2), ("phrase_discount", 3)],
+)
+def test_what_scores_well_without_the_document_is_discounted(roberta, discount, expected):
+    vocabulary = Base.find(str(roberta)).vocabulary
+    door, wall = (vocabulary.encode(word)[0] for word in (" door", " wall"))
+    colours = [vocabulary.encode(f" {colour}")[0] for colour in tiny.COLOURS]
+
+    def engine(inputs):
+        """The document slightly favours the first colour; each blind reading doubts another."""
+        options = np.array([colours.index(token) for token in inputs["option_tokens"][:, 0]])
+        scores = -4.0 * (options == (1 if door in inputs["ids"] else 3))
+        return {
+            "scores": -0.1 * options if wall in inputs["ids"] else scores,
+            "midway_scores": -4.0 * (options == 2),
+            "support": np.zeros(1),
+        }
+
+    request = Request(
+        documents={"text": "A wall stood there."},
+        question="The door is what it was ___.",
+        options=tiny.COLOURS,
+        windows=None,
+        every_window=False,
+    )
+    settings = ClozeSettings(**{discount: 0.2} if discount else {})
+    assert ClozeScorer(engine, vocabulary, settings, 128)(request).logits.argmax() == expected
 
 
 def test_evidence_in_an_endless_line_is_the_part_that_was_read(reader):

@@ -14,6 +14,7 @@ from closeread.text.tokens import Vocabulary
 
 _SPECIAL_TOKENS = 2
 _SMALLEST_WINDOW = 8
+_PHRASE_REACH = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,15 +60,23 @@ class Cloze:
 
     def fillings(self, window: Sequence[int]) -> list[Filling]:
         """The question runs straight into the text, as a first sentence would."""
+        return self._fillings(self.before, [*self.after, *window])
+
+    def phrase_fillings(self) -> list[Filling]:
+        """With only the tokens next to the blank."""
+        start, *before = self.before
+        return self._fillings([start, *before[-_PHRASE_REACH:]], self.after[:_PHRASE_REACH])
+
+    def _fillings(self, before: Sequence[int], after: Sequence[int]) -> list[Filling]:
         vocabulary = self.vocabulary
         fillings = []
         for length, options in self._by_length.items():
-            ids = [*self.before, *[vocabulary.mask] * length, *self.after, *window]
+            ids = [*before, *[vocabulary.mask] * length, *after]
             fillings.append(
                 Filling(
                     packed=pack([*ids, vocabulary.separator]),
                     options=options,
-                    blanks=len(self.before) + np.arange(length),
+                    blanks=len(before) + np.arange(length),
                     option_tokens=np.array([self.options[index] for index in options], np.int64),
                 )
             )

@@ -31,6 +31,7 @@ class ClozeNetwork(nn.Module):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         self.encoder = encoder
+        self.midway_layers = encoder.config.layers * 2 // 3
         self.words = WordHead(encoder)
         self.adjust = nn.Linear(encoder.config.width, 2)  # support, and a bonus for length
         nn.init.zeros_(self.adjust.weight)
@@ -39,24 +40,29 @@ class ClozeNetwork(nn.Module):
         self.log_sharpness = nn.Parameter(torch.zeros(1))
 
     def forward(
-        self, hidden: Tensor, *, blanks: Tensor, option_tokens: Tensor
+        self, hidden: Tensor, *, blanks: Tensor, option_tokens: Tensor, midway: Tensor | None = None
     ) -> dict[str, Tensor]:
         """Each option's score, and a logit that the window bears on the question.
 
         Probabilities are taken over the whole vocabulary, so that windows can be compared.
+        Given the output of the first `midway_layers`, it also scores the options from that.
         """
-        rows = hidden.index_select(0, blanks)
-        chances = self.words(rows, self.encoder.word_embeddings).gather(1, option_tokens.T)
-        support, length_bonus = self.adjust(rows.mean(0, keepdim=True)).float().unbind(1)
-        length = torch.ones_like(chances[:, 0]).sum()
+        depths = [hidden] if midway is None else [hidden, midway]
+        rows = torch.stack([depth.index_select(0, blanks) for depth in depths])
+        tokens = option_tokens.T.expand(len(depths), -1, -1)
+        chances = self.words(rows, self.encoder.word_embeddings).gather(2, tokens)
+        support, length_bonus = self.adjust(rows[0].mean(0, keepdim=True)).float().unbind(1)
+        length = torch.ones_like(chances[0, :, 0]).sum()
         # A language model favours common words, though an option is no likelier for being common.
         # Vocabularies are in order of frequency, so by Zipf's law log rank undoes that.
         log_rank = option_tokens.float().amax(1).log1p()
         # An option is as likely as its least likely token: the "and" of a stock phrase is no help.
         scores = (
-            self.log_sharpness.exp() * chances.amin(0)
+            self.log_sharpness.exp() * chances.amin(1)
             + _RARITY_PACE * self.rarity * log_rank
             + length_bonus * length.log()
         )
-        outputs = {"scores": scores, "support": support}
-        return outputs | {"words": chances.mean(0)} if self.training else outputs
+        outputs = {"scores": scores[0], "support": support}
+        if midway is not None:
+            outputs["midway_scores"] = scores[1]
+        return outputs | {"words": chances[0].mean(0)} if self.training else outputs

@@ -1,13 +1,15 @@
 """Filling one blank with a masked language model, from the promising windows of a document."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from closeread.arrays import Floats
-from closeread.choice.cloze import Cloze
+from closeread.choice.cloze import Cloze, Filling
 from closeread.choice.passages import Passage, Relevance
 from closeread.choice.scoring import Request, Verdict
+from closeread.choice.settings import ClozeSettings
 from closeread.progress import shown
 from closeread.runtime.engine import Engine
 from closeread.text.tokens import Vocabulary
@@ -26,19 +28,19 @@ _SUPPORT_POWER = 3
 class ClozeScorer:
     engine: Engine
     vocabulary: Vocabulary
-    window_tokens: int
+    settings: ClozeSettings
     max_tokens: int
 
     def __call__(self, request: Request) -> Verdict:
         context = " ".join(request.documents.values())
         cloze = Cloze(self.vocabulary, request.question, request.options, context)
         chosen = self._windows(request, cloze, is_long=len(context.split()) > _LONG_WORDS)
-        read = [self._read(cloze, passage) for _, passage in shown(chosen, "window")]
-        supports = np.array([support for _, support in read])
+        read = [self._read(cloze.fillings(one.ids.tolist())) for _, one in shown(chosen, "window")]
+        supports = np.array([outputs["support"] for outputs in read])
         doubt = np.logaddexp(0, -supports) * _SUPPORT_POWER
-        weighted = np.stack([scores for scores, _ in read]) - doubt[:, None]
+        weighted = np.stack([outputs["scores"] for outputs in read]) - doubt[:, None]
         # A sum of probabilities: one window that is sure outweighs any number that are not.
-        logits = np.logaddexp.reduce(weighted, axis=0)
+        logits = np.logaddexp.reduce(weighted, axis=0) - self._discount(cloze)
         relevance, deciding = chosen[weighted[:, logits.argmax()].argmax()]
         return Verdict(
             logits=logits,
@@ -51,7 +53,7 @@ class ClozeScorer:
         self, request: Request, cloze: Cloze, *, is_long: bool
     ) -> list[tuple[Relevance, Passage]]:
         """Each window to read, with the ranking that it came from."""
-        size = cloze.window_size(self.window_tokens, self.max_tokens)
+        size = cloze.window_size(self.settings.window_tokens, self.max_tokens)
         chosen = []
         if request.every_window or not is_long:
             wide = request.relevance(self.vocabulary, size)
@@ -66,11 +68,24 @@ class ClozeScorer:
             if not any(np.array_equal(passage.ids, other.ids) for _, other in chosen)
         ]
 
-    def _read(self, cloze: Cloze, passage: Passage) -> tuple[Floats, float]:
-        scores = np.zeros(len(cloze.options), np.float32)
-        supports = []
-        for filling in cloze.fillings(passage.ids.tolist()):
-            outputs = self.engine(filling.inputs())
-            scores[filling.options] = outputs["scores"]
-            supports.append(outputs["support"].item())
-        return scores, sum(supports) / len(supports)
+    def _discount(self, cloze: Cloze) -> Floats:
+        """An option that merely sounds right in the question has no support in the document."""
+        settings = self.settings
+        discount = np.zeros(len(cloze.options), np.float32)
+        if settings.question_discount or settings.midway_discount:
+            alone = self._read(cloze.fillings([]))
+            discount += settings.question_discount * alone["scores"]
+            discount += settings.midway_discount * alone["midway_scores"]
+        if settings.phrase_discount:
+            discount += settings.phrase_discount * self._read(cloze.phrase_fillings())["scores"]
+        return discount
+
+    def _read(self, fillings: Sequence[Filling]) -> dict[str, Floats]:
+        """The mean support, and the other outputs in the options' order."""
+        outputs = [self.engine(filling.inputs()) for filling in fillings]
+        order = np.argsort([index for filling in fillings for index in filling.options])
+        joined = {name: np.concatenate([one[name] for one in outputs]) for name in outputs[0]}
+        return {
+            name: values.mean() if name == "support" else values[order]
+            for name, values in joined.items()
+        }

@@ -18,9 +18,9 @@ def open_scorer(model: ModelFolder | Base, hardware: Hardware) -> Scorer:
     if isinstance(model, Base):
         return _untrained(model, hardware)
     if model.architecture == "cloze":
-        base, size = model.base, model.settings(ClozeSettings).window_tokens
+        base, settings = model.base, model.settings(ClozeSettings)
         return ClozeScorer(
-            open_engine(model, hardware), base.vocabulary, size, base.config.max_tokens
+            open_engine(model, hardware), base.vocabulary, settings, base.config.max_tokens
         )
     require_extra("torch", f"The model in {model.path}", "torch")
     from closeread.choice.whole_scorer import WholeScorer
@@ -43,7 +43,7 @@ def _untrained(base: Base, hardware: Hardware) -> Scorer:
 
         engine = MaskedModelEngine(base, hardware)
         max_tokens = base.hub_config.get("max_position_embeddings", 512) - 2
-    return ClozeScorer(engine, base.vocabulary, ClozeSettings().window_tokens, max_tokens)
+    return ClozeScorer(engine, base.vocabulary, ClozeSettings(), max_tokens)
 
 
 def word_counter() -> Vocabulary:

@@ -156,8 +156,7 @@ class Encoder(nn.Module):
             if not linear.weight.requires_grad:
                 linear.int8 = Int8Map(linear.weight, linear.bias)
 
-    def lower(self, batch: Batch, words: Tensor | None = None) -> Tensor:
-        """The embeddings and the frozen layers. `words` stands in for the word embeddings."""
+    def _embed(self, batch: Batch, words: Tensor | None = None) -> Tensor:
         if words is None:
             words = functional.embedding(batch.ids, self.word_embeddings)
         positions = batch.positions + self.config.position_offset
@@ -167,11 +166,20 @@ class Encoder(nn.Module):
             + functional.embedding(positions, self.position_embeddings)
             + functional.embedding(types, self.type_embeddings)
         )
-        hidden = self.dropout(self.embedding_norm(hidden))
-        return _through(self.layers[: self.frozen_layers], hidden, batch.layouts)
+        embedded: Tensor = self.dropout(self.embedding_norm(hidden))
+        return embedded
+
+    def lower(self, batch: Batch, words: Tensor | None = None) -> Tensor:
+        """The embeddings and the frozen layers. `words` stands in for the word embeddings."""
+        return _through(self.layers[: self.frozen_layers], self._embed(batch, words), batch.layouts)
 
     def upper(self, hidden: Tensor, layouts: Sequence[Layout]) -> Tensor:
         return _through(self.layers[self.frozen_layers :], hidden, layouts)
+
+    def in_two_parts(self, batch: Batch, layers: int) -> tuple[Tensor, Tensor]:
+        """The output of the first `layers` layers, and of all."""
+        midway = _through(self.layers[:layers], self._embed(batch), batch.layouts)
+        return midway, _through(self.layers[layers:], midway, batch.layouts)
 
     def forward(self, batch: Batch, words: Tensor | None = None) -> Tensor:
         return self.upper(self.lower(batch, words), batch.layouts)

@@ -33,9 +33,13 @@ class OneSequence(nn.Module):
         batch = Batch(
             ids=ids, positions=rest.pop("positions"), types=rest.pop("types"), layouts=[layout]
         )
-        outputs: dict[str, Tensor] = self.network(
-            self.network.get_submodule("encoder")(batch), **rest
-        )
+        encoder = self.network.get_submodule("encoder")
+        assert isinstance(encoder, Encoder)
+        if layers := getattr(self.network, "midway_layers", 0):
+            rest["midway"], hidden = encoder.in_two_parts(batch, layers)
+        else:
+            hidden = encoder(batch)
+        outputs: dict[str, Tensor] = self.network(hidden, **rest)
         return outputs
 
 
