@@ -30,3 +30,10 @@ def softmax(logits: NDArray[Any]) -> NDArray[Any]:
 def sigmoid(logits: NDArray[Any]) -> NDArray[Any]:
     result: NDArray[Any] = np.exp(-np.logaddexp(0, -logits))
     return result
+
+
+def logit(chances: NDArray[Any] | float) -> NDArray[Any]:
+    """Finite even at 0 and 1."""
+    bounded = np.clip(np.asarray(chances, np.float64), 1e-6, 1 - 1e-6)
+    result: NDArray[Any] = np.log(bounded / (1 - bounded))
+    return result

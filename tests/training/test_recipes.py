@@ -10,8 +10,9 @@ from closeread import ChoiceReader, InputError, TemporalReader
 from closeread.runtime.folder import ModelFolder
 from closeread.training.recipe import recipe_names
 from closeread.training.run import train
+from closeread.training.temporal import TemporalTask
 
-FURTHER = ("temporal-finetune", "temporal-taught")
+FURTHER = ("temporal-finetune", "temporal-taught", "temporal-deeper", "temporal-large")
 PAPER = [n for n in recipe_names() if n.startswith("temporal-") and n not in FURTHER]
 
 
@@ -89,6 +90,7 @@ def test_glove_vectors_are_loaded_also_for_common_words_not_in_the_data(choice_d
         ({"batch_size": 0}, "at least 1"),
         ({"encoding": "both"}, "one of joint, shared"),
         ({"frozen_layers": 9}, "has 2 layers"),
+        ({"kept_layers": 3}, "kept_layers is 3, but .* has 2 layers"),
     ],
 )
 def test_bad_settings_are_named_and_leave_no_folder(
@@ -102,3 +104,19 @@ def test_bad_settings_are_named_and_leave_no_folder(
 def test_data_of_the_other_reader_is_refused(choice_data, tmp_path):
     with pytest.raises(InputError, match=r"choice\.jsonl: this recipe trains on temporal"):
         learn("temporal", choice_data, tmp_path)
+
+
+def test_partners_from_the_batch_include_negatives(
+    roberta, temporal_data, tmp_path, no_export, monkeypatch
+):
+    batches = []
+    forward = TemporalTask.forward
+
+    def watched(task, indices, rng):
+        batches.append({task.units[index].passage.id for index in indices})
+        return forward(task, indices, rng)
+
+    monkeypatch.setattr(TemporalTask, "forward", watched)
+    quick = tiny.QUICK | {"encoder": str(roberta), "epochs": 1, "batch_size": 3}
+    learn("temporal-paper", temporal_data, tmp_path, **quick, partners_from="batch")
+    assert [len(passages) for passages in batches] == [1] * 6

@@ -7,6 +7,7 @@ from closeread.settings import bounded
 
 @dataclass(frozen=True, kw_only=True)
 class EncoderSettings:
+    kept_layers: int = 0  # those above are left out; 0 keeps all
     frozen_layers: int = 0
     adapter_rank: int = 0  # 0 trains the unfrozen layers themselves
     encoder_dropout: float = bounded(0.1, high=0.95)

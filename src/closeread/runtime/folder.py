@@ -16,6 +16,7 @@ from closeread.arrays import Arrays
 from closeread.errors import InputError, ModelError
 from closeread.runtime import hub
 from closeread.runtime.base import PINNED, Base, find_bundled, read_json_object
+from closeread.runtime.packing import unpacked
 from closeread.settings import settings_from
 from closeread.storage import file_digest, write_atomically
 
@@ -95,7 +96,7 @@ class ModelFolder:
 
     def weights(self) -> Arrays:
         try:
-            return load_file(self.path / WEIGHTS)
+            return unpacked(load_file(self.path / WEIGHTS))
         except SafetensorError as error:
             raise ModelError(f"{self.path / WEIGHTS} is damaged: {error}") from error
 

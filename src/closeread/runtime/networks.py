@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from torch import nn
@@ -10,11 +11,12 @@ from closeread.choice.cloze_network import ClozeNetwork
 from closeread.choice.gated_network import GatedNetwork
 from closeread.choice.marked_network import MarkedNetwork
 from closeread.choice.settings import ClozeSettings, GatedSettings, MarkedSettings
+from closeread.encoder.config import EncoderConfig
 from closeread.encoder.longformer import Lengthened, LongformerLayer, lengthened
 from closeread.encoder.network import Encoder
 from closeread.encoder.settings import EncoderSettings
 from closeread.encoder.weights import load_pretrained, load_trained, prepare
-from closeread.errors import ModelError
+from closeread.errors import InputError, ModelError
 from closeread.runtime.base import Base
 from closeread.runtime.folder import WEIGHTS, ModelFolder
 from closeread.settings import settings_from
@@ -24,10 +26,17 @@ from closeread.temporal.settings import TemporalSettings
 WORDS = "words.json"
 
 
+def _shortened(base: Base, settings: EncoderSettings) -> EncoderConfig:
+    kept, layers = settings.kept_layers, base.config.layers
+    if kept > layers:
+        raise InputError(f"kept_layers is {kept}, but {base.name} has {layers} layers")
+    return replace(base.config, layers=kept or layers)
+
+
 def _short_encoder(base: Base, settings: EncoderSettings) -> Encoder:
     if base.config.architecture == "longformer":
         raise ModelError(f"{base.name} is a Longformer, which only the longformer recipe reads")
-    encoder = Encoder(base.config, dropout=settings.encoder_dropout)
+    encoder = Encoder(_shortened(base, settings), dropout=settings.encoder_dropout)
     return prepare(encoder, base.pretrained(), settings)
 
 
@@ -47,7 +56,7 @@ def marked_network(base: Base, values: Mapping[str, Any]) -> MarkedNetwork:
     if settings.attention == "full":
         encoder = _short_encoder(base, settings)
     else:
-        config, pretrained = base.config, base.pretrained()
+        config, pretrained = _shortened(base, settings), base.pretrained()
         if config.architecture != "longformer":
             config = lengthened(config, settings.max_tokens, settings.attention_window)
             pretrained = Lengthened(pretrained, config)

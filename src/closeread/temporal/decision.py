@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from closeread.arrays import Bools, Floats, sigmoid
+from closeread.arrays import Bools, Floats, logit, sigmoid
 from closeread.settings import bounded
 
 
@@ -16,7 +16,12 @@ class Decision:
     temperature: float = bounded(1.0, low=0.1)  # on the scores that are shown; it decides nothing
 
     def scores(self, logits: Floats) -> Floats:
-        return sigmoid(logits / self.temperature)
+        """For the words that are returned.
+
+        One under the threshold is returned because the no-answer head vouches for it, and is right
+        as often as one at the threshold.
+        """
+        return sigmoid(np.maximum(logits, logit(self.threshold)) / self.temperature)
 
     def choose(self, answers: Floats, events: Floats, no_answer: float | None) -> Bools:
         answers = answers * (events >= self.candidate_threshold)

@@ -46,6 +46,9 @@ class Vocabulary:
                 return int(token)
         raise ModelError(f"the tokenizer has no {' or '.join(spellings)} token")
 
+    def same_as(self, other: "Vocabulary") -> bool:
+        return bool(self.tokenizer.get_vocab() == other.tokenizer.get_vocab())
+
     def encode(self, text: str) -> list[int]:
         """The tokens of a short text, which keeps its leading space if it has one."""
         clean = _clean(text, 0, len(text))[0]

@@ -30,6 +30,7 @@ class Loop:
     ) -> None:
         self.task, self.settings, self.run, self.accelerator = task, settings, run, accelerator
         self.step_size = settings.batch_size * settings.accumulation * accelerator.num_processes
+        self.groups = task.groups()
         self.epoch_steps = math.ceil(len(task) / self.step_size)
         self.total_steps = self.epoch_steps * settings.epochs
         self.model, self.optimizer = accelerator.prepare(task, _optimizer(task, settings))
@@ -86,8 +87,9 @@ class Loop:
     def _batches(self) -> list[list[int]]:
         """This process's batches for the current step."""
         epoch, step = divmod(self.progress.step, self.epoch_steps)
-        order = list(range(len(self.task)))
-        random.Random(f"{self.settings.seed} {epoch}").shuffle(order)
+        groups = list(self.groups)
+        random.Random(f"{self.settings.seed} {epoch}").shuffle(groups)
+        order = [index for group in groups for index in group]
         chosen = order[step * self.step_size : (step + 1) * self.step_size]
         # Every process must take part in a step, even an epoch's short last one.
         mine = (

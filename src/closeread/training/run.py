@@ -15,12 +15,14 @@ import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 from safetensors.numpy import save
 
+from closeread.arrays import Arrays
 from closeread.encoder.int8 import int8_available
 from closeread.encoder.network import Encoder
 from closeread.encoder.weights import load_trained, trainable_parameters, trained_weights
 from closeread.errors import InputError
 from closeread.runtime.base import Base
 from closeread.runtime.folder import READER_OF, WEIGHTS, ModelFolder, find_model, write_model
+from closeread.runtime.packing import packed
 from closeread.settings import settings_from
 from closeread.training.cache import CachedEncoder
 from closeread.training.card import model_card
@@ -101,8 +103,7 @@ def train(
             cached=cached,
         )
     )
-    if start:
-        load_trained(task.network, start.weights(), str(start.path / WEIGHTS))
+    starting = _start_from(start, task) if start else None
     if int8 and isinstance(encoder := getattr(task.network, "encoder", None), Encoder):
         encoder.use_int8()
 
@@ -111,6 +112,8 @@ def train(
         if accelerator.is_main_process:
             counts = (len(task), accelerator.device.type, accelerator.num_processes)
             _log.info("%d training examples; device %s; processes: %d", *counts)
+        if not run.checkpoint.is_file():
+            task.initialise()
         loop = Loop(task, settings, run, accelerator)
         finished = loop.train().step == loop.total_steps
         accelerator.end_training()
@@ -119,15 +122,17 @@ def train(
         _log.info("Writing the best model to %s", out)
         progress = load_checkpoint(run.best, task.network, None)
         scores = progress.best or {}
-        if start and settings.start_share:
-            scores = _average_with(start, task, settings.start_share)
+        if starting and settings.start_share:
+            scores = _average_with(starting, task, settings.start_share)
             progress.best_settings = task.model_settings()
         write_model(
             out,
             architecture=name,
             settings=progress.best_settings or task.model_settings(),
             base=base,
-            files=_model_files(task, half=values.get("adapter_rank", 0) > 0),
+            files=_model_files(
+                task, half=values.get("adapter_rank", 0) > 0, pack=settings.pack_weights
+            ),
             card=model_card(
                 recipe=Path(recipe).stem,
                 values=learned,
@@ -142,10 +147,18 @@ def train(
         return Trained(scores=scores, finished=finished)
 
 
+def _start_from(start: ModelFolder, task: Task) -> Arrays:
+    """Loads and gives the starting weights. Layers that `start` kept frozen get new adapters."""
+    fresh = trained_weights(task.network).items()
+    adapters = {name: values.copy() for name, values in fresh if name.endswith((".up", ".down"))}
+    starting = {**adapters, **start.weights()}
+    load_trained(task.network, starting, str(start.path / WEIGHTS))
+    return starting
+
+
 @torch.no_grad()
-def _average_with(start: ModelFolder, task: Task, share: float) -> dict[str, float]:
+def _average_with(starting: Arrays, task: Task, share: float) -> dict[str, float]:
     """Weights between a model and its further-trained self tend to beat both. Gives the scores."""
-    starting = start.weights()
     for name, parameter in trainable_parameters(task.network).items():
         parameter.lerp_(torch.tensor(starting[name]).to(parameter), share)
     return task.eval().validate()
@@ -194,7 +207,7 @@ def _accelerator(settings: LoopSettings) -> Accelerator:
     return Accelerator(cpu=on_cpu, mixed_precision=precision, kwargs_handlers=[unused, patient])
 
 
-def _model_files(task: Task, *, half: bool) -> dict[str, bytes]:
+def _model_files(task: Task, *, half: bool, pack: bool) -> dict[str, bytes]:
     kind = np.float16 if half else np.float32
     weights = {name: values.astype(kind) for name, values in trained_weights(task.network).items()}
-    return {WEIGHTS: save(weights)} | task.model_files()
+    return {WEIGHTS: save(packed(weights) if pack else weights)} | task.model_files()

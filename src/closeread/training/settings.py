@@ -6,7 +6,9 @@ from typing import Literal
 from closeread.settings import bounded
 
 # These change how a run is carried out but not what it learns, so they may differ on resuming.
-OPERATIONAL = frozenset({"cache_folder", "checkpoint_seconds", "device", "time_limit_minutes"})
+OPERATIONAL = frozenset(
+    {"cache_folder", "checkpoint_seconds", "device", "pack_weights", "time_limit_minutes"}
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +32,7 @@ class LoopSettings:
     validate_every: int = 0  # steps; validation also follows every epoch
     mixed_precision: Literal["auto", "no", "bf16", "fp16"] = "auto"
     int8: bool = False
+    pack_weights: bool = False  # store the large matrices in 8 bits
     cache_frozen_layers: bool = True
     cache_folder: str = ""
     checkpoint_seconds: float = 120.0

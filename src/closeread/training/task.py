@@ -11,9 +11,11 @@ _Example = TypeVar("_Example")
 _CALIBRATION_EXAMPLES = 12
 
 
-def spread_over(examples: Sequence[_Example]) -> Sequence[_Example]:
-    """A few examples from all parts of the data, to calibrate int8 on."""
-    return examples[:: max(len(examples) // _CALIBRATION_EXAMPLES, 1)]
+def spread_over(
+    examples: Sequence[_Example], count: int = _CALIBRATION_EXAMPLES
+) -> Sequence[_Example]:
+    """About `count` examples from all parts of the data; by default, enough to calibrate int8."""
+    return examples[:: max(len(examples) // count, 1)]
 
 
 class Task(nn.Module, ABC):
@@ -24,6 +26,13 @@ class Task(nn.Module, ABC):
     @abstractmethod
     def __len__(self) -> int:
         """The number of training examples."""
+
+    def groups(self) -> list[list[int]]:
+        """The examples' numbers. Those of a group stay together when all are shuffled."""
+        return [[index] for index in range(len(self))]
+
+    def initialise(self) -> None:
+        """Set starting weights that take work to find. A resumed run skips this."""
 
     @abstractmethod
     def forward(self, indices: Sequence[int], rng: random.Random) -> dict[str, Tensor]:

@@ -23,6 +23,7 @@ from closeread.training.cloze import ClozeTask, ClozeTraining
 from closeread.training.glove import read_vectors
 from closeread.training.task import Task
 from closeread.training.temporal import TemporalTask, TemporalTraining
+from closeread.training.transfer import find_donor
 from closeread.training.whole import WholeItemTask
 
 
@@ -45,11 +46,15 @@ class GatedTraining:
 def _temporal(given: Ingredients) -> Task:
     base = given.find_base()
     network = networks.temporal_network(base, given.values)
+    settings, donor = settings_from(TemporalTraining, given.values), None
+    if settings.heads_from and not given.start:
+        donor = find_donor(settings.heads_from, network.settings, base.vocabulary)
     return TemporalTask(
         network=network,
         encoding=TemporalEncoding(base.vocabulary, network.settings, base.config.max_tokens),
         encode=given.cached(network.encoder),
-        settings=settings_from(TemporalTraining, given.values),
+        settings=settings,
+        donor=donor,
         decision=settings_from(Decision, given.values),
         train=given.train,
         dev=given.dev,

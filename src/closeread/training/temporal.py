@@ -16,6 +16,7 @@ from closeread.datasets.examples import TemporalPassage, TemporalQuestion
 from closeread.encoder.network import as_tensors
 from closeread.errors import InputError
 from closeread.runtime.export import export
+from closeread.runtime.folder import ModelFolder
 from closeread.temporal import losses
 from closeread.temporal.contrast import Partners, Signature
 from closeread.temporal.decision import Decision
@@ -28,7 +29,13 @@ from closeread.temporal.settings import LossWeights
 from closeread.text.words import find_words, stem
 from closeread.training.cache import CachedEncoder
 from closeread.training.task import Task, spread_over
-from closeread.training.tuning import Answered, scores_under, tuned
+from closeread.training.transfer import FITTING_TEXTS, adopt_heads
+from closeread.training.tuning import (
+    Answered,
+    scores_under,
+    with_best_temperature,
+    with_best_thresholds,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +45,9 @@ class TemporalTraining(LossWeights):
     most_negatives: int = 4
     derived_questions: int = 6
     reword_warm_ups: bool = False
-    tune_decision: bool = False
+    tune_thresholds: bool = False
+    tune_temperature: bool = False
+    heads_from: str = ""  # a temporal model on another encoder with the same tokenizer
 
 
 @dataclass(frozen=True)
@@ -62,12 +71,13 @@ class TemporalTask(Task):
         encode: CachedEncoder,
         settings: TemporalTraining,
         decision: Decision,
+        donor: ModelFolder | None,
         train: Sequence[TemporalPassage],
         dev: Sequence[TemporalPassage],
     ) -> None:
         super().__init__()
         self.network, self.encoding, self.encode = network, encoding, encode
-        self.settings, self.decision = settings, decision
+        self.settings, self.decision, self.donor = settings, decision, donor
         # One seed for all runs, so that they see the same questions and can share a cache.
         if settings.reword_warm_ups:
             train = [with_reworded_warm_ups(passage, seed=0) for passage in train]
@@ -97,6 +107,21 @@ class TemporalTask(Task):
 
     def __len__(self) -> int:
         return len(self.units)
+
+    def groups(self) -> list[list[int]]:
+        """A question's negatives are about the same passage, so a batch must have those."""
+        if self.encoding.shared or self.settings.partners_from == "data":
+            return super().groups()
+        by_passage = defaultdict(list)
+        for index, unit in enumerate(self.units):
+            by_passage[unit.passage.id].append(index)
+        return list(by_passage.values())
+
+    def initialise(self) -> None:
+        if self.donor:
+            units = spread_over([unit for unit in self.units if unit.questions], FITTING_TEXTS)
+            sequences = [self._reading(unit).packed for unit in units]
+            adopt_heads(self.network.eval(), self.donor, sequences, self.encode)
 
     def model_settings(self) -> dict[str, Any]:
         return asdict(self.network.settings) | asdict(self.decision)
@@ -232,8 +257,10 @@ class TemporalTask(Task):
                 pairs_right += float((gold * said > 0).sum())
                 pairs += float((gold != 0).sum())
 
-        if self.settings.tune_decision:
-            self.decision = tuned(self.decision, rows)
+        if self.settings.tune_thresholds:
+            self.decision = with_best_thresholds(self.decision, rows)
+        if self.settings.tune_temperature:
+            self.decision = with_best_temperature(self.decision, rows)
         result = scores_under(self.decision, rows)
         result |= {"order": 100 * pairs_right / pairs} if pairs else {}
         return {name: round(value, 2) for name, value in result.items()}

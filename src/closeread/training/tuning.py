@@ -6,14 +6,13 @@ from itertools import product
 
 import numpy as np
 
-from closeread.arrays import Floats
+from closeread.arrays import Floats, logit
 from closeread.temporal.decision import Decision
 from closeread.temporal.metrics import set_f1
 
 _THRESHOLDS = (0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
 _NO_ANSWER_THRESHOLDS = (0.25, 0.3, *_THRESHOLDS)
 _TEMPERATURES = tuple(tenths / 10 for tenths in range(5, 31))
-_LEAST_CHANCE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -35,24 +34,27 @@ def scores_under(decision: Decision, rows: Sequence[Answered]) -> dict[str, floa
     return {"f1": 100 * sum(best) / len(best), "em": 100 * best.count(1.0) / len(best)}
 
 
-def tuned(decision: Decision, rows: Sequence[Answered]) -> Decision:
-    """The thresholds with the best F1 plus exact match, and the temperature that fits them."""
+def with_best_thresholds(decision: Decision, rows: Sequence[Answered]) -> Decision:
+    """Best by F1 plus exact match."""
     tried = [
         replace(decision, threshold=threshold, no_answer_threshold=none)
         for threshold, none in product(_THRESHOLDS, _NO_ANSWER_THRESHOLDS)
     ]
-    best = max(tried, key=lambda one: sum(scores_under(one, rows).values()))
-    return replace(best, temperature=_temperature(best, rows))
+    return max(tried, key=lambda one: sum(scores_under(one, rows).values()))
 
 
-def _temperature(decision: Decision, rows: Sequence[Answered]) -> float:
-    """Fitted to the words that are returned, since only their scores are ever shown."""
-    margins = []
+def score_loss(decision: Decision, rows: Sequence[Answered]) -> float:
+    """The log loss of the scores of the returned words, since only those are ever shown."""
+    total = 0.0
     for row in rows:
-        for index in row.chosen(decision):
-            chance = np.clip(float(row.answers[index]), _LEAST_CHANCE, 1 - _LEAST_CHANCE)
-            right = any(index in one for one in row.accepted)
-            margins.append(np.log(chance / (1 - chance)) * (1 if right else -1))
-    if not margins:
-        return 1.0
-    return min(_TEMPERATURES, key=lambda one: np.logaddexp(0, -np.array(margins) / one).sum())
+        chosen = row.chosen(decision)
+        closest = max(row.accepted, key=lambda one: set_f1(chosen, one))
+        scores = decision.scores(logit(row.answers[chosen]))
+        right = np.isin(chosen, list(closest))
+        total -= float(np.log(np.maximum(np.where(right, scores, 1 - scores), 1e-12)).sum())
+    return total
+
+
+def with_best_temperature(decision: Decision, rows: Sequence[Answered]) -> Decision:
+    tried = [decision, *(replace(decision, temperature=one) for one in _TEMPERATURES)]
+    return min(tried, key=lambda one: score_loss(one, rows))
