@@ -23,7 +23,7 @@ def test_marks_become_events():
 
 def test_questions_may_take_the_place_of_statuses_and_times():
     text = "# a\r\nIt [fell] [a bit], [rose] and [Fell].\r\n"
-    text += "? What came last? -> fell#2, rose\r\n? Next? ->"
+    text += "? What came last? -> fell#2, rose\r\n ?Next? ->"
     assert is_marked(text)
     [passage] = read_marked(text, "m")
     assert (passage.text, passage.marked) == ("It fell [a bit], rose and Fell.", ())
@@ -77,4 +77,5 @@ def test_a_bad_passage_spoils_only_itself(body, cause):
 
 def test_markdown_is_not_marked_text():
     assert is_marked("# a\r\nIt [fell|h|1].")
+    assert not is_marked("# Notes\n? sepsis -> cultures")
     assert not is_marked("# Notes\nSee [[page|this link]].")

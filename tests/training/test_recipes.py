@@ -12,7 +12,7 @@ from closeread.training.recipe import recipe_names
 from closeread.training.run import train
 from closeread.training.temporal import TemporalTask
 
-FURTHER = ("temporal-finetune", "temporal-taught", "temporal-deeper", "temporal-large")
+FURTHER = ("temporal-finetune", "temporal-taught", "temporal-large")
 PAPER = [n for n in recipe_names() if n.startswith("temporal-") and n not in FURTHER]
 
 

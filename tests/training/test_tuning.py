@@ -67,6 +67,12 @@ def test_layers_that_were_frozen_get_adapters_that_start_idle(
     assert not ModelFolder.open(tmp_path).weights()[name].any()
 
 
+def test_the_starting_model_fixes_the_layers_that_are_kept(temporal_model, temporal_data, tmp_path):
+    overrides = {"start_from": str(temporal_model), "kept_layers": 1}
+    with pytest.raises(InputError, match="fixes kept_layers as 0"):
+        train("temporal-finetune", train=[temporal_data], out=tmp_path, overrides=overrides)
+
+
 def test_there_must_be_a_model_to_average_with(temporal_data, tmp_path):
     with pytest.raises(InputError, match="set start_from too"):
         train("temporal-taught", train=[temporal_data], out=tmp_path)

@@ -31,7 +31,7 @@ class ClozeNetwork(nn.Module):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         self.encoder = encoder
-        self.midway_layers = encoder.config.layers * 2 // 3
+        self.midway_layers = max(encoder.config.layers * 2 // 3, 1)
         self.words = WordHead(encoder)
         self.adjust = nn.Linear(encoder.config.width, 2)  # support, and a bonus for length
         nn.init.zeros_(self.adjust.weight)
@@ -50,7 +50,9 @@ class ClozeNetwork(nn.Module):
         depths = [hidden] if midway is None else [hidden, midway]
         rows = torch.stack([depth.index_select(0, blanks) for depth in depths])
         tokens = option_tokens.T.expand(len(depths), -1, -1)
-        chances = self.words(rows, self.encoder.word_embeddings).gather(2, tokens)
+        # Flat, or the exported graph would hold a transposed copy of the embeddings.
+        chances = self.words(rows.flatten(0, 1), self.encoder.word_embeddings)
+        chances = chances.unflatten(0, (len(depths), -1)).gather(2, tokens)
         support, length_bonus = self.adjust(rows[0].mean(0, keepdim=True)).float().unbind(1)
         length = torch.ones_like(chances[0, :, 0]).sum()
         # A language model favours common words, though an option is no likelier for being common.

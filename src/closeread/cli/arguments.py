@@ -119,7 +119,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--choice-model", metavar="NAME_OR_FOLDER", help="--model names the temporal one")
 
     add = command("download", "Fetch what the models need, to work offline.")
-    add("models", metavar="MODEL", nargs="*", help="default: all that the shipped readers use")
+    add("models", metavar="MODEL", nargs="*", help="default: all that the default readers use")
     add("--to", type=Path, metavar="FOLDER", help="make a folder for a machine with no network")
 
     add = command("text", "Print the text that offsets into a file refer to.")

@@ -4,12 +4,13 @@ import logging
 import os
 from argparse import Namespace
 from importlib.util import find_spec
+from typing import get_args
 
 from closeread.choice.reader import ChoiceReader
 from closeread.cli.reading import hardware
 from closeread.runtime.base import INSTRUCTION_MODEL, OFFLINE_VARIABLE
 from closeread.runtime.download import bundle, fetch
-from closeread.runtime.folder import find_model, shipped_names
+from closeread.runtime.folder import Reader, find_model
 from closeread.temporal.reader import TemporalReader
 
 _log = logging.getLogger(__name__)
@@ -29,7 +30,8 @@ def serve(arguments: Namespace) -> None:
 
 def download(arguments: Namespace) -> None:
     # The instruction model is a gigabyte, and of no use without the torch extra.
-    usual = [*shipped_names(), *([INSTRUCTION_MODEL] if find_spec("transformers") else [])]
+    # temporal-large has a base of its own, larger still, so it must be named.
+    usual = [*get_args(Reader), *([INSTRUCTION_MODEL] if find_spec("transformers") else [])]
     for name in arguments.models or usual:
         model = find_model(name)
         if arguments.to:

@@ -18,7 +18,7 @@ _HEADER = re.compile(r"^# +(\S+)[ \t]*$", re.MULTILINE)
 _NEAR_HEADER = re.compile(r"^[ \t]*#(?:[ \t].*|[^#\s]+[ \t]*)$", re.MULTILINE)
 _MARK = re.compile(r"\[([^\[\]|]*\|[^\[\]]*)\]")
 _BARE_MARK = re.compile(r"\[([^\[\]|\s]+)\]")
-_QUESTION = re.compile(r"^\? +(.*)\n?", re.MULTILINE)
+_QUESTION = re.compile(r"^[ \t]*\?(.*)\n?", re.MULTILINE)
 _ANSWER = re.compile(r"(.*?)(?:#(\d{1,6}))?")
 _TIME = re.compile(r"(~?)(\d+(?:\.\d+)?)(?:-(\d+(?:\.\d+)?))?")
 _STATUS_BY_LETTER = {status[0]: status for status in STATUSES}
@@ -29,7 +29,7 @@ def is_marked(text: str) -> bool:
     text = re.sub(r"\r\n?", "\n", text.lstrip())
     return _HEADER.match(text) is not None and (
         any(re.search(r"\| *[a-z] *\|", mark) for mark in _MARK.findall(text))
-        or any("->" in line for line in _QUESTION.findall(text))
+        or bool(_BARE_MARK.search(text) and any("->" in one for one in _QUESTION.findall(text)))
     )
 
 

@@ -25,7 +25,7 @@ _log = logging.getLogger(__name__)
 
 
 def with_questions(dataset: Dataset) -> Dataset:
-    """Marked text has no questions of its own, so it gets those that follow from its marks."""
+    """Marked text is also asked the questions that follow from its statuses and times."""
     if dataset.format != "marked":
         return dataset
     rows = list(dataset)

@@ -25,6 +25,7 @@ INSTRUCTION_MODEL = "google/flan-t5-base"
 # The commits that the shipped readers use. By name, these models mean the same files.
 PINNED = {
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "FacebookAI/roberta-large": "722cf37b1afa9454edce342e7895e588b6ff1d59",
     INSTRUCTION_MODEL: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
 }
 

@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain
 from typing import Any
 
 import torch
@@ -11,7 +12,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from closeread.choice.blanks import count_blanks
-from closeread.choice.cloze import Cloze
+from closeread.choice.cloze import Cloze, Filling
 from closeread.choice.cloze_network import ClozeNetwork
 from closeread.choice.metrics import summarise
 from closeread.choice.passages import Relevance, cut
@@ -37,6 +38,7 @@ class ClozeTraining:
     unrelated_share: float = bounded(0.05, high=1)  # of items that also read another item's text
     word_weight: float = 0.25  # on the answer's own probability, which keeps windows comparable
     support_weight: float = 0.3
+    extra_blanks: int = 0  # further words of each question to hide and predict, in the same pass
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class _Lesson:
     cloze: Cloze
     windows: list[list[int]]  # only the first bears on the question
     label: int
+    extra: tuple[int, ...] = ()  # places in the question, counted without its blank
 
 
 class ClozeTask(Task):
@@ -71,6 +74,7 @@ class ClozeTask(Task):
     def _from_items(self, items: Sequence[ChoiceItem], *, held_out: bool) -> list[_Lesson]:
         rng = random.Random(0)
         longest = self.settings.training_window_tokens
+        offered = self._offered_words(items)
         lessons = []
         for item in items:
             assert item.label is not None
@@ -88,8 +92,17 @@ class ClozeTask(Task):
             unrelated = not held_out and rng.random() < self.settings.unrelated_share
             if unrelated and other.passages != item.passages:
                 windows.append(self.vocabulary.tokenize(other.passages[0]).ids[:size].tolist())
-            lessons.append(_Lesson(cloze, windows, item.label))
+            tokens = [*cloze.before, *cloze.after]
+            places = [place for place, token in enumerate(tokens) if token in offered]
+            count = 0 if held_out else min(self.settings.extra_blanks, len(places))
+            lessons.append(_Lesson(cloze, windows, item.label, tuple(rng.sample(places, count))))
         return lessons
+
+    def _offered_words(self, items: Sequence[ChoiceItem]) -> set[int]:
+        """The one-token options, which show what kind of word is asked for."""
+        options = {option for item in items for option in item.options}
+        encoded = (self.vocabulary.encode(f" {option}") for option in options)
+        return {tokens[0] for tokens in encoded if len(tokens) == 1}
 
     def _from_facts(self, items: Sequence[ChoiceItem], *, held_out: bool) -> list[_Lesson]:
         sentences = (s.text for item in items for s in find_sentences(item.passages[0])[:3])
@@ -118,24 +131,43 @@ class ClozeTask(Task):
         fillings = [one.cloze.fillings(one.windows[0])[0] for one in lessons]
         return export(self.network, [one.inputs() for one in [*tracing.fillings([]), *fillings]])
 
+    def _hide(self, lesson: _Lesson, windows: Sequence[list[Filling]]) -> dict[int, int]:
+        """Masks the extra words, and gives them by their place in the first filling.
+
+        Every window is masked alike, or the masks would tell which one bears on the question.
+        """
+        hidden = []
+        for filling in chain(*windows):
+            ids, blanks = filling.packed.ids, filling.blanks
+            places = [place + len(blanks) * int(place >= blanks[0]) for place in lesson.extra]
+            hidden.append(dict(zip(places, ids[places].tolist(), strict=True)))
+            ids[places] = self.vocabulary.mask
+        return hidden[0]
+
     def _read(self, lessons: Sequence[_Lesson]) -> list[dict[str, Tensor]]:
         """Each lesson's outputs: [windows] for support, else [windows, options]."""
         planned = [[one.cloze.fillings(window) for window in one.windows] for one in lessons]
+        hidden_words = list(map(self._hide, lessons, planned))
         sequences = [f.packed for windows in planned for fillings in windows for f in fillings]
         encoded = iter(self.encode(sequences))
         device = self.network.encoder.device
         results = []
-        for windows in planned:
+        for windows, extra in zip(planned, hidden_words, strict=True):
             found = defaultdict(list)
             for fillings in windows:
+                states = [next(encoded) for _ in fillings]
                 outputs = [
-                    self.network(next(encoded), **as_tensors(filling.head_inputs(), device))
-                    for filling in fillings
+                    self.network(hidden, **as_tensors(filling.head_inputs(), device))
+                    for hidden, filling in zip(states, fillings, strict=True)
                 ]
                 order = torch.tensor([index for f in fillings for index in f.options]).argsort()
                 for name in outputs[0]:
                     joined = torch.cat([output[name] for output in outputs])
                     found[name].append(joined.mean() if name == "support" else joined[order])
+                if extra and fillings is windows[0]:
+                    embeddings = self.network.encoder.word_embeddings
+                    chances = self.network.words(states[0][list(extra)], embeddings)
+                    found["extra"].append(chances[range(len(extra)), list(extra.values())].sum())
             results.append({name: torch.stack(some) for name, some in found.items()})
         return results
 
@@ -150,7 +182,8 @@ class ClozeTask(Task):
                 supports, bearing, 3 - 2 * bearing, reduction="sum"
             )
             choice = -_combined(outputs).log_softmax(0)[lesson.label]
-            rows.append(torch.stack([choice, -outputs["words"][0, lesson.label], support]))
+            word = -outputs["words"][0, lesson.label] - sum(outputs.get("extra", ()))
+            rows.append(torch.stack([choice, word, support]))
         choice, word, support = torch.stack(rows).mean(0)
         return {
             "choice": choice,

@@ -92,9 +92,10 @@ class Loop:
         order = [index for group in groups for index in group]
         chosen = order[step * self.step_size : (step + 1) * self.step_size]
         # Every process must take part in a step, even an epoch's short last one.
-        mine = (
-            chosen[self.accelerator.process_index :: self.accelerator.num_processes] or chosen[:1]
-        )
+        # Each takes a run of examples, which keeps groups together.
+        index, count = self.accelerator.process_index, self.accelerator.num_processes
+        mine = chosen[index * len(chosen) // count : (index + 1) * len(chosen) // count]
+        mine = mine or chosen[:1]
         size = self.settings.batch_size
         return [mine[start : start + size] for start in range(0, len(mine), size)]
 

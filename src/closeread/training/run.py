@@ -182,6 +182,9 @@ def _resolve(
             if overrides.get("encoder", start.base.name) != start.base.name:
                 raise InputError(f"start_from={start_from} fixes the encoder as {start.base.name}")
             given["encoder"] = start.base.name
+        kept = start.values.get("kept_layers", 0)
+        if given.get("kept_layers", kept) != kept:
+            raise InputError(f"start_from={start_from} fixes kept_layers as {kept}")
         given = start.values | given
     elif settings_from(LoopSettings, given).start_share:
         raise InputError("start_share needs a model to average with: set start_from too")
