@@ -153,3 +153,11 @@ def test_a_downloaded_folder_works_where_the_base_never_was(
         shutil.rmtree(gone)
     monkeypatch.setattr("closeread.runtime.hub.fetch", lambda *_: pytest.fail("asked the hub"))
     assert answers((tmp_path / "usb").rename(tmp_path / "elsewhere") / "model") == ["failed"]
+
+
+def test_the_large_base_is_downloaded_only_by_name(cli, monkeypatch):
+    monkeypatch.setattr("closeread.cli.setup.fetch", lambda model: None)
+    status, usual, _ = cli("download")
+    assert (status, usual.splitlines()[:2]) == (0, ["temporal: ready", "choice: ready"])
+    assert "large" not in usual
+    assert cli("download", "temporal-large")[1] == "temporal-large: ready\n"

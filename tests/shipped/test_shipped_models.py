@@ -42,6 +42,14 @@ def test_the_shipped_folders_stay_small():
     }
     assert sizes["temporal"] <= 12e6
     assert sizes["choice"] <= 8e6
+    assert sum(sizes.values()) <= 40e6
+
+
+def test_the_large_model_answers_by_name():
+    reader = TemporalReader.load("temporal-large")
+    before = reader.ask(NOTE, "What happened before the outage?")
+    assert "deployed" in words(before) and "complained" not in words(before)
+    assert "deployed" in [event.text for event in reader.timeline(NOTE).events]
 
 
 def test_before_and_after_give_different_answers(temporal):
