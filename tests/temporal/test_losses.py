@@ -65,9 +65,16 @@ def test_relation_mlp_equals_equation_6_on_the_concatenation():
 
 def test_event_tokens_fall_back_to_those_after_the_relation():
     same_stem = T([[[0.0, 0], [1, 0], [0, 1]]])  # token 1 repeats word 0, token 2 word 1
-    trailing = T([[0.0, 1, 1]])
-    assert event_tokens(same_stem, T([0.0, 1]), trailing).tolist() == [[0, 0, 1]]
-    assert event_tokens(same_stem, T([0.0, 0]), trailing).tolist() == [[0, 1, 1]]
+    relation, trailing = T([[1.0, 0, 0]]), T([[0.0, 1, 1]])
+    assert event_tokens(same_stem, T([0.0, 1]), relation, trailing).tolist() == [[0, 0, 1]]
+    assert event_tokens(same_stem, T([0.0, 0]), relation, trailing).tolist() == [[0, 1, 1]]
+
+
+def test_a_relation_word_is_no_event_token_though_the_passage_has_it_as_an_event():
+    same_stem = T([[[1.0, 0], [0, 0], [0, 1]]])
+    relation, trailing = T([[1.0, 0, 0]]), T([[0.0, 1, 1]])
+    assert event_tokens(same_stem, T([1.0, 1]), relation, trailing).tolist() == [[0, 0, 1]]
+    assert event_tokens(same_stem, T([1.0, 0]), relation, trailing).tolist() == [[0, 1, 1]]
 
 
 def test_partners_share_the_relation_or_the_event_but_never_both():

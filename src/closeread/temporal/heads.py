@@ -37,9 +37,12 @@ class RelationMlp(nn.Module):
         return self.output(self.dropout(assessed))[..., 0], assessed
 
 
-def event_tokens(same_stem: Tensor, events: Tensor, trailing: Tensor) -> Tensor:
-    """Q_c: the tokens that match one of `events`, or failing that those after the relation."""
-    matched = (same_stem * events).amax(-1)
+def event_tokens(same_stem: Tensor, events: Tensor, relation: Tensor, trailing: Tensor) -> Tensor:
+    """Q_c: the tokens that match one of `events`, or failing that those after the relation.
+
+    Relation words never match, or the "is" of "What is happening?" would name any "was".
+    """
+    matched = (same_stem * events).amax(-1) * (1 - relation)
     return torch.where(matched.amax(-1, keepdim=True) > 0, matched, trailing)
 
 

@@ -93,7 +93,9 @@ class TemporalNetwork(nn.Module):
             on_relation = outputs["relation_attention"].softmax(-1)
         elif settings.decomposition == "rule":
             known = (events > 0).float() if gold_events is None else gold_events
-            on_event = uniform_over(event_tokens(same_stem, known, trailing_tokens))
+            on_event = uniform_over(
+                event_tokens(same_stem, known, relation_tokens, trailing_tokens)
+            )
             on_relation = uniform_over(relation_tokens)
         else:
             on_event = on_relation = uniform_over(present.float())

@@ -190,14 +190,11 @@ class TemporalTask(Task):
                 outputs["answers"], answers, counted, events, self.settings.event_answer_weight
             )
         if "event_attention" in outputs:
-            silver = event_tokens(
-                tensor(reading.same_stem), events, tensor(reading.trailing_tokens)
-            )
-            found["attention"] = losses.attention_loss(
-                outputs["event_attention"], silver
-            ) + losses.attention_loss(
-                outputs["relation_attention"], tensor(reading.relation_tokens)
-            )
+            relation, trailing = tensor(reading.relation_tokens), tensor(reading.trailing_tokens)
+            silver = event_tokens(tensor(reading.same_stem), events, relation, trailing)
+            on_event = losses.attention_loss(outputs["event_attention"], silver)
+            on_relation = losses.attention_loss(outputs["relation_attention"], relation)
+            found["attention"] = on_event + on_relation
         if "order" in outputs:
             found["status"] = losses.any_of_loss(outputs["statuses"], tensor(labels.statuses))
             found["order"] = losses.order_loss(outputs["order"], tensor(labels.order))
