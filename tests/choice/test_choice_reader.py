@@ -6,10 +6,12 @@ import torch
 from closeread import ChoiceReader, InputError, MissingExtraError
 from closeread.choice.cloze import Cloze
 from closeread.choice.cloze_scorer import ClozeScorer
+from closeread.choice.gated_network import GatedNetwork
 from closeread.choice.marked import encode_chunks
 from closeread.choice.metrics import summarise
 from closeread.choice.scoring import Request
-from closeread.choice.settings import ClozeSettings
+from closeread.choice.settings import ClozeSettings, GatedSettings
+from closeread.choice.whole import WholeItem
 from closeread.datasets.loading import load_examples
 from closeread.runtime.base import Base
 from closeread.runtime.networks import marked_network
@@ -190,9 +192,33 @@ def test_longformer_reads_6000_tokens_in_two_chunks_and_the_last_one_counts(robe
     assert first.trunk + last.trunk - 4 == 6000
     assert first.ids[first.trunk :].tolist() == last.ids[last.trunk :].tolist()
     with torch.no_grad():
-        red, again, blue = (network(texts[n], QUESTION, tiny.COLOURS) for n in (0, 0, 1))
+        red, again, blue = network([WholeItem(texts[n], QUESTION, tiny.COLOURS) for n in (0, 0, 1)])
     assert torch.equal(red, again)
     assert not torch.equal(red, blue)
+
+
+def test_only_the_markers_that_the_encoder_lacks_start_from_random_vectors(roberta):
+    base = Base.find(str(roberta))
+    network = marked_network(base, {})
+    own = network.encoder.word_embeddings[[base.vocabulary.start, base.vocabulary.separator]]
+    assert torch.equal(network.markers[:2], own)
+    assert len(network.markers.unique(dim=0)) == 6
+
+
+def test_gated_attention_scores_an_item_alike_alone_and_beside_longer_ones():
+    torch.manual_seed(0)
+    words = ["@placeholder", "the", "door", "is", "a", "wall", *tiny.COLOURS]
+    network = GatedNetwork(words, GatedSettings(embedding_size=8, hidden_size=4)).eval()
+    items = [
+        WholeItem(["The door is red."], QUESTION, tiny.COLOURS),
+        WholeItem(
+            ["A wall is blue. " * 9], "Is a wall the door, or is the door a wall?", ["a", "b c"]
+        ),
+        WholeItem([""], "_ is red", ["the door", "a wall", "blue"]),
+    ]
+    for item, together in zip(items, network(items), strict=True):
+        assert len(together) == len(item.options)
+        torch.testing.assert_close(together, network([item])[0])
 
 
 def test_metrics_against_values_worked_out_by_hand():

@@ -100,6 +100,16 @@ def test_longformer_agrees_with_transformers_from_a_checkpoint_without_safetenso
     torch.testing.assert_close(ours, theirs.last_hidden_state[0], atol=1e-4, rtol=0)
 
 
+@pytest.mark.parametrize("kind", ["longformer", "roberta"])
+def test_the_output_at_a_few_global_tokens_equals_that_of_a_whole_pass(tmp_path, kind):
+    tiny.make_base(tmp_path, kind, attention_window=8, pad_token_id=1)
+    settings = {"attention": "full"} if kind == "roberta" else {}
+    encoder = marked_network(Base.find(str(tmp_path)), settings).encoder
+    packed, places = replace(pack(IDS), trunk=53), torch.tensor([53, 57, 59])
+    whole = encode(encoder, packed)
+    torch.testing.assert_close(encoder.at(Batch.of([packed], CPU), places), whole[places])
+
+
 def test_a_longformer_made_from_roberta_agrees_with_it_on_short_input(roberta):
     long = marked_network(Base.find(str(roberta)), {"max_tokens": 300, "attention_window": 128})
     ours = encode(long.encoder, replace(pack(IDS), trunk=50))

@@ -69,6 +69,12 @@ def test_longformer_trains_on_real_recam_rows(shared, roberta, tmp_path):
     assert learn("choice-longformer", data, tmp_path / "out", **quick) == 100
 
 
+def test_an_item_too_long_to_read_is_named_before_training_starts(roberta, choice_data, tmp_path):
+    with pytest.raises(InputError, match=r"item .*leaves no room for the document"):
+        learn("choice-bert", choice_data, tmp_path / "out", encoder=str(roberta), max_tokens=16)
+    assert not (tmp_path / "out").exists()
+
+
 def test_glove_vectors_are_loaded_also_for_common_words_not_in_the_data(choice_data, tmp_path):
     path = tmp_path / "glove.txt"
     path.write_text("zebra 1 2\n. . . 5 6\nred 3 4\nrare 7 8\n")

@@ -2,11 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from torch import Tensor, nn
 
 
+class WholeItem(NamedTuple):
+    passages: Sequence[str]
+    question: str
+    options: Sequence[str]
+
+
 class WholeItemNetwork(nn.Module, ABC):
+    def check(self, item: WholeItem) -> None:
+        """Raises InputError if the item can't be read."""
+
     @abstractmethod
-    def forward(self, passages: Sequence[str], question: str, options: Sequence[str]) -> Tensor:
-        """One logit for each option."""
+    def forward(self, items: Sequence[WholeItem]) -> list[Tensor]:
+        """For each item, one logit for each option."""

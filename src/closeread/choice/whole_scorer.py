@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from closeread.choice.scoring import Request, Verdict
+from closeread.choice.whole import WholeItem
 from closeread.runtime.torch_engine import Placed
 from closeread.text.tokens import Vocabulary
 
@@ -15,9 +16,9 @@ class WholeScorer:
     vocabulary: Vocabulary
 
     def __call__(self, request: Request) -> Verdict:
-        passages = list(request.documents.values())
+        item = WholeItem(list(request.documents.values()), request.question, request.options)
         with self.network.running():
-            logits = self.network.module(passages, request.question, request.options)
+            (logits,) = self.network.module([item])
         relevance = request.relevance(self.vocabulary, _EVIDENCE_WINDOW)
         return Verdict(
             logits=logits.float().cpu().numpy(), relevance=relevance, deciding=relevance.passages

@@ -23,6 +23,9 @@ class LongformerLayer(EncoderLayer):
         self.reach = config.attention_window // 2
         self.global_query_key_value = AdaptedLinear(config.width, 3 * config.width)
 
+    def project_globally(self, hidden: Tensor) -> list[Tensor]:
+        return self.split_heads(self.global_query_key_value(hidden))
+
     def attend(self, hidden: Tensor, layouts: Sequence[Layout]) -> Tensor:
         lengths = [layout.length for layout in layouts]
         local = self.query_key_value(hidden).split(lengths)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from closeread.arrays import Arrays
-from closeread.encoder.attention import Layout, attend
+from closeread.encoder.attention import Layout, attend, full_attention
 from closeread.encoder.config import EncoderConfig
 from closeread.encoder.inputs import Packed
 from closeread.encoder.int8 import Int8Map
@@ -94,8 +95,19 @@ class EncoderLayer(nn.Module):
         query, key, value = self.split_heads(self.query_key_value(hidden))
         return attend(query, key, value, layouts)
 
+    def project_globally(self, hidden: Tensor) -> list[Tensor]:
+        """The queries, keys and values of attention from a token that sees all others."""
+        return self.split_heads(self.query_key_value(hidden))
+
     def forward(self, hidden: Tensor, layouts: Sequence[Layout]) -> Tensor:
-        attended = self.attention_output(self.attend(hidden, layouts).flatten(1))
+        return self._after_attention(hidden, self.attend(hidden, layouts))
+
+    def at(self, hidden: Tensor, places: Tensor) -> Tensor:
+        query, key, value = self.project_globally(hidden)
+        return self._after_attention(hidden[places], full_attention(query[places], key, value))
+
+    def _after_attention(self, hidden: Tensor, mixed: Tensor) -> Tensor:
+        attended = self.attention_output(mixed.flatten(1))
         hidden = self.attention_norm(hidden + self.dropout(attended))
         changed = self.contract(functional.gelu(self.expand(hidden)))
         result: Tensor = self.output_norm(hidden + self.dropout(changed))
@@ -157,6 +169,7 @@ class Encoder(nn.Module):
                 linear.int8 = Int8Map(linear.weight, linear.bias)
 
     def _embed(self, batch: Batch, words: Tensor | None = None) -> Tensor:
+        """`words` stands in for the word embeddings."""
         if words is None:
             words = functional.embedding(batch.ids, self.word_embeddings)
         positions = batch.positions + self.config.position_offset
@@ -169,9 +182,9 @@ class Encoder(nn.Module):
         embedded: Tensor = self.dropout(self.embedding_norm(hidden))
         return embedded
 
-    def lower(self, batch: Batch, words: Tensor | None = None) -> Tensor:
-        """The embeddings and the frozen layers. `words` stands in for the word embeddings."""
-        return _through(self.layers[: self.frozen_layers], self._embed(batch, words), batch.layouts)
+    def lower(self, batch: Batch) -> Tensor:
+        """The embeddings and the frozen layers."""
+        return _through(self.layers[: self.frozen_layers], self._embed(batch), batch.layouts)
 
     def upper(self, hidden: Tensor, layouts: Sequence[Layout]) -> Tensor:
         return _through(self.layers[self.frozen_layers :], hidden, layouts)
@@ -181,5 +194,10 @@ class Encoder(nn.Module):
         midway = _through(self.layers[:layers], self._embed(batch), batch.layouts)
         return midway, _through(self.layers[layers:], midway, batch.layouts)
 
-    def forward(self, batch: Batch, words: Tensor | None = None) -> Tensor:
-        return self.upper(self.lower(batch, words), batch.layouts)
+    def at(self, batch: Batch, places: Tensor, words: Tensor | None = None) -> Tensor:
+        """The output for a few tokens that see all of one sequence, sparing most of a layer."""
+        hidden = _through(self.layers[:-1], self._embed(batch, words), batch.layouts)
+        return cast(EncoderLayer, self.layers[-1]).at(hidden, places)
+
+    def forward(self, batch: Batch) -> Tensor:
+        return self.upper(self.lower(batch), batch.layouts)

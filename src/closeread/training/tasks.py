@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from closeread.choice.gated_network import GatedNetwork, collect_words
+from closeread.choice.gated_network import GatedNetwork, count_words, repeated_words
 from closeread.choice.settings import ClozeSettings, GatedSettings, MarkedSettings
 from closeread.encoder.network import Encoder
 from closeread.runtime import networks
@@ -90,10 +90,11 @@ def _gated(given: Ingredients) -> Task:
     if given.start:
         words = json.loads((given.start.path / networks.WORDS).read_bytes())
     else:
-        words = collect_words(given.train)
+        counts = count_words(given.train)
+        words = repeated_words(counts)
         if training.vectors:
             path, size = Path(training.vectors), settings.embedding_size
-            vectors = dict(read_vectors(path, set(words), size, commonest=training.common_vectors))
+            vectors = dict(read_vectors(path, set(counts), size, commonest=training.common_vectors))
             words = list(dict.fromkeys([*words, *vectors]))
     network = GatedNetwork(words, settings)
     for word, vector in vectors.items():

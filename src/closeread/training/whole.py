@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from closeread.choice.metrics import summarise
-from closeread.choice.whole import WholeItemNetwork
+from closeread.choice.whole import WholeItem, WholeItemNetwork
 from closeread.datasets.examples import ChoiceItem
 from closeread.errors import InputError
 from closeread.training.task import Task
@@ -29,6 +29,11 @@ class WholeItemTask(Task):
         super().__init__()
         self.files = files or {}
         self.network, self.settings, self.items, self.dev = network, settings, train, dev
+        for item in (*train, *dev):
+            try:
+                network.check(_whole(item))
+            except InputError as error:
+                raise InputError(f"item {item.id}: {error}") from error
 
     def __len__(self) -> int:
         return len(self.items)
@@ -39,19 +44,17 @@ class WholeItemTask(Task):
     def model_files(self) -> dict[str, bytes]:
         return self.files
 
-    def _logits(self, item: ChoiceItem) -> Tensor:
-        try:
-            logits: Tensor = self.network(item.passages, item.question, item.options)
-        except InputError as error:
-            raise InputError(f"item {item.id}: {error}") from error
-        return logits.float()
-
     def forward(self, indices: Sequence[int], rng: random.Random) -> dict[str, Tensor]:
         items = [self.items[index] for index in indices]
-        losses = [-self._logits(item).log_softmax(0)[item.label] for item in items]
+        scored = zip(items, self.network([_whole(item) for item in items]), strict=True)
+        losses = [-logits.float().log_softmax(0)[item.label] for item, logits in scored]
         return {"choice": torch.stack(losses).mean()}
 
     def validate(self) -> dict[str, float]:
         labels = [item.label for item in self.dev if item.label is not None]
-        found = summarise(labels, [self._logits(item).tolist() for item in self.dev])
+        found = summarise(labels, [self.network([_whole(item)])[0].tolist() for item in self.dev])
         return {"f1": found["macro_f1"], "accuracy": found["accuracy"]}
+
+
+def _whole(item: ChoiceItem) -> WholeItem:
+    return WholeItem(item.passages, item.question, item.options)
