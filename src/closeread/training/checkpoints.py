@@ -32,8 +32,9 @@ def save_checkpoint(
 ) -> None:
     tensors = {f"weights/{name}": p for name, p in trainable_parameters(network).items()}
     if optimizer:
+        names = _optimized_names(network, optimizer)
         for index, state in optimizer.state_dict()["state"].items():
-            tensors |= {f"optimizer/{index}/{name}": value for name, value in state.items()}
+            tensors |= {f"optimizer/{names[index]}/{key}": value for key, value in state.items()}
     metadata = {"format_version": str(CHECKPOINT_VERSION), "progress": json.dumps(asdict(progress))}
     plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
     write_atomically(path, save(plain, metadata))
@@ -45,23 +46,34 @@ def load_checkpoint(
     try:
         with safe_open(path, framework="np") as stored:
             metadata = stored.metadata()
+            if int(metadata["format_version"]) > CHECKPOINT_VERSION:
+                raise InputError(f"{path} was written by a newer closeread: upgrade to resume it")
             names = stored.keys()
             arrays = {name: stored.get_tensor(name) for name in names}
-        version, progress = int(metadata["format_version"]), json.loads(metadata["progress"])
+        progress = Progress(**json.loads(metadata["progress"]))
+    except InputError:
+        raise
     except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
         remedy = "delete the run's folder to start again"
         raise InputError(f"{path} is damaged or missing ({error}): {remedy}") from error
-    if version > CHECKPOINT_VERSION:
-        raise InputError(f"{path} was written by a newer closeread: upgrade to resume it")
-    weights, state = {}, dict[int, dict[str, torch.Tensor]]()
+    weights, states = {}, dict[str, dict[str, torch.Tensor]]()
     for name, values in arrays.items():
         section, _, rest = name.partition("/")
         if section == "weights":
             weights[rest] = values
         else:
-            index, key = rest.split("/")
-            state.setdefault(int(index), {})[key] = torch.tensor(values)
+            parameter, key = rest.split("/")
+            states.setdefault(parameter, {})[key] = torch.tensor(values)
     load_trained(network, weights, str(path))
     if optimizer:
+        order = _optimized_names(network, optimizer)
+        # Checkpoints from before the first release give a parameter's position, not its name.
+        state = {int(k) if k.isdecimal() else order.index(k): one for k, one in states.items()}
         optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
-    return Progress(**progress)
+    return progress
+
+
+def _optimized_names(network: nn.Module, optimizer: torch.optim.Optimizer) -> list[str]:
+    """In the optimiser's order, which changes when a network declares its parts in another."""
+    names = {parameter: name for name, parameter in trainable_parameters(network).items()}
+    return [names[parameter] for group in optimizer.param_groups for parameter in group["params"]]

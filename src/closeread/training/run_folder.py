@@ -12,6 +12,9 @@ from closeread.errors import InputError
 from closeread.storage import write_atomically
 
 RUN_VERSION = 1
+# What these lead to is recorded as well. When a release or the hub changes the weights behind a
+# name, they are the way back to the old ones, so they may differ as long as the weights don't.
+_POINTERS = {"encoder_revision": "encoder weights", "start_from": "starting weights"}
 
 
 class RunFolder:
@@ -32,25 +35,29 @@ class RunFolder:
             if self.path.is_file() or any(self._foreign_files()):
                 raise InputError(f"{self.path} is not empty and holds no run: choose another --out")
             return
-        try:
-            stored = json.loads(self.identity.read_bytes())
-            version, before = stored["format_version"], dict(stored["identity"])
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(f"{self.identity} is damaged: choose another --out") from error
-        if version > RUN_VERSION:
-            raise InputError(f"{self.path} was written by a newer closeread: upgrade to resume it")
+        before = self._stored_identity()
         # A setting that a later release added is absent from `before`, and can't have changed.
         # What is absent from `identity` is not known yet, and is checked when the run is claimed.
+        changed = [key for key in before if key in identity and before[key] != identity[key]]
         changes = [
             _change(key, before[key], identity[key])
-            for key in before
-            if key in identity and before[key] != identity[key]
+            for key in changed
+            if _POINTERS.get(key, key) in changed
         ]
         if changes:
             raise InputError(
                 f"{self.path} holds a different run: {'; '.join(changes)}. "
                 "Undo the change to resume it, or choose another --out"
             )
+
+    def _stored_identity(self) -> dict[str, Any]:
+        try:
+            stored = json.loads(self.identity.read_bytes())
+            if stored["format_version"] <= RUN_VERSION:
+                return dict(stored["identity"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{self.identity} is damaged: choose another --out") from error
+        raise InputError(f"{self.path} was written by a newer closeread: upgrade to resume it")
 
     def _foreign_files(self) -> Iterator[Path]:
         """Everything but what a run leaves when it is killed before recording its identity."""
