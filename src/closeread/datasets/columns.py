@@ -9,30 +9,34 @@ from string import ascii_lowercase
 from closeread.errors import InputError
 
 # Names without case, spaces or punctuation. A later group counts only if no earlier one is there.
+# docs/formats.md lists them all, since it promises that other columns are ignored.
 _NAMES = {
     "passage": (
         "passage context article passagetext contexttext articletext",
         "text fact story paragraph passages contexts supports documenttext",
         "document body content",
     ),
+    "text": ("text",),  # of a document; without such a column, the passage's serves
     "question": ("question questiontext", "query prompt q"),
     "questions": ("questions",),
     "options": ("options choices candidates answeroptions answerchoices alternatives endings",),
     "answer": (
         "label labels goldlabel answerindex answeridx correctindex labelindex answerkey",
         "answer answers correct correctanswer correctanswers correctoption correctchoice gold "
-        "goldanswer goldanswers rightanswer answertext answerwords expected expectedanswer",
-        "events event target solution key",
+        "goldanswer goldanswers rightanswer answertext answerwords expectedanswer",
+        "events",
     ),
-    "offsets": ("offsets answeroffsets indices spans answerspans",),
-    "start": ("answerstart", "start"),
-    "end": ("answerend", "end"),
+    "offsets": ("offsets answeroffsets answerspans",),
+    "start": ("answerstart",),
+    "end": ("answerend",),
     "id": ("id", "questionid qid itemid rowid uid"),
     "passage_id": ("passageid", "contextid articleid documentid docid"),
     "cluster": ("cluster clusterid",),
     "date": ("date", "documentdate"),
     "order": ("order",),
 }
+# These hold the passage itself. An `article` may be a stock number, and a `context` a category.
+_SURE_PASSAGE = ("passage", "text", "passagetext", "contexttext", "articletext", "documenttext")
 _OPTION = re.compile(r"(option|opt|choice|answer|ans|candidate|ending|alternative|)(\d{1,3}|[a-z])")
 
 
@@ -76,6 +80,11 @@ def find_columns(names: tuple[str, ...]) -> Columns:
         claims = (tuple(n for n in names if plain[n] in group.split()) for group in groups)
         if claim := next(filter(None, claims), None):
             roles[role] = claim
+    if "passage" in roles:
+        if plain[roles["passage"][0]] not in _SURE_PASSAGE:
+            rivals = " ".join(_NAMES["passage"]).split()
+            roles["passage"] = tuple(name for name in names if plain[name] in rivals)
+        roles.setdefault("text", roles["passage"])
     taken = {name for claim in roles.values() for name in claim}
 
     families: dict[str, list[tuple[int, str]]] = {}
@@ -87,10 +96,14 @@ def find_columns(names: tuple[str, ...]) -> Columns:
                 families.setdefault(prefix, []).append((place, name))
     options = max(families.values(), key=len) if families else []
     options.sort()
-    if len(options) == 1 and plain[options[0][1]] == "a":  # a table of "Q" and "A"
+    lone = plain[options[0][1]] if len(options) == 1 else ""
+    if lone == "a" and "q" in plain.values():
         roles.setdefault("answer", (options.pop()[1],))
-    elif len(options) == 1 and len(plain[options[0][1]]) == 1:
+    elif len(lone) == 1 or lone.endswith("s"):  # `answers` beside `label` is not "answer S".
         options = []
+    answered_by_events = "answer" in roles and plain[roles["answer"][0]] == "events"
+    if answered_by_events and (options or "options" in roles):
+        del roles["answer"]
     places = [place for place, _ in options]
     in_sequence = places in (list(range(len(places))), list(range(1, len(places) + 1)))
     option_names = tuple(name for _, name in options)

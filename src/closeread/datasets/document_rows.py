@@ -21,9 +21,7 @@ def _id(row: Row) -> str:
 
 
 def _document(row: Row) -> DocumentItem:
-    if row.get("passage") is None:
-        raise InputError("the text is missing")
-    text = row.text("passage")
+    text = row.text("text")
     check_document(text, "the text")
     date = "" if row.get("date") is None else row.text("date").strip()
     order = _order(unpacked(row.get("order")), text)

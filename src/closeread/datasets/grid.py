@@ -18,7 +18,8 @@ def header_rank(cells: Sequence[object]) -> int:
         return SURE_HEADER
     if "passage" not in columns and not columns.has_question:
         return NO_HEADER
-    return LIKELY_HEADER if len(columns.roles) + len(columns.options) > 1 else WEAK_HEADER
+    known = len(columns.roles.keys() - {"text"}) + len(columns.options)  # A text is a passage too.
+    return LIKELY_HEADER if known > 1 else WEAK_HEADER
 
 
 def no_header_error(source: str) -> InputError:

@@ -125,7 +125,7 @@ def _open_rows(path: Path, rows: Rows, format: str | None, label_base: int | Non
     layout = layouts.most_common(1)[0][0]
     typical = next(row for row in readable if _layout(row, format) == layout)
     try:
-        for role in ("passage", "question", "answer") if layout != "documents" else ("passage",):
+        for role in ("passage", "question", "answer") if layout != "documents" else ("text",):
             typical.columns.name(role)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
@@ -154,7 +154,7 @@ def _layout(row: Row, format: str | None) -> str | None:
     temporal = columns.has_question and not columns.has_options
     # A passage beside unknown columns is more likely a table whose question column is misnamed.
     only_text = not (columns.has_question or columns.has_options or "answer" in columns) and (
-        not columns.unknown or plain_name(columns.roles["passage"][0]) not in ("passage", "context")
+        not columns.unknown or plain_name(columns.roles["text"][0]) not in ("passage", "context")
     )
     if format is None:
         fits = {

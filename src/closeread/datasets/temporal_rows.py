@@ -41,6 +41,7 @@ def _one_question_each(row: Row) -> list[Row]:
         return [row]
     try:
         listed, answers = unpacked(row.get("questions")), unpacked(row.get("answer"))
+        passage_name = row.columns.name("passage") or ""
     except InputError as error:
         return [replace(row, error=str(error))]
     if not isinstance(listed, list):  # only a column name in the plural
@@ -49,7 +50,7 @@ def _one_question_each(row: Row) -> list[Row]:
         answers = [None] * len(listed)
     if not listed or not isinstance(answers, list) or len(answers) != len(listed):
         return [replace(row, error="expected at least one question, and as many answers or none")]
-    shared = {"passage": row.cells.get(row.columns.roles.get("passage", ("",))[0])}
+    shared = {"passage": row.cells.get(passage_name)}
     shared |= {"id": row.key("id"), "passage_id": row.key("passage_id")}
     own = [
         question if isinstance(question, dict) else {"question": question, "answer": answer}
