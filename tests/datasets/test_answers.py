@@ -70,3 +70,16 @@ def test_words_and_offsets_agree_whatever_comes_before(before, after):
     text, start = f"{before} fell {after}", len(before) + 1
     expected = (Span("fell", start, start + 4),)
     assert find_answer("fell", text) == find_answer(f"{start}-{start + 4}", text) == expected
+
+
+@pytest.mark.parametrize(
+    "value", ["none", "None;", ["none"], "(none)", "nothing", "no answer", "-"]
+)
+def test_no_event_fits_whatever_the_passage_says(value):
+    assert find_answer(value, "But none left - nothing moved, and no answer came.") == ()
+
+
+def test_the_word_none_needs_its_offsets():
+    assert find_answer("4-8", "But none left.") == (Span("none", 4, 8),)
+    with pytest.raises(InputError, match="'none' means that no event fits"):
+        find_answer("none; left", "But none left.")

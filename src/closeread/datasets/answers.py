@@ -20,7 +20,7 @@ def find_answer(value: object, passage: str) -> tuple[Span, ...]:
     """The events that a cell names, in the order of the passage."""
     spans: set[Span] = set()
     words: list[str] = []
-    for item in _items(unpacked(value), passage):
+    for item in _items(unpacked(value)):
         if isinstance(item, dict | list | tuple):
             spans.add(given_span(item, passage))
         elif (text := as_text(item, "an answer").strip()) == "":
@@ -29,7 +29,14 @@ def find_answer(value: object, passage: str) -> tuple[Span, ...]:
             spans.add(given_span([number for number in offsets.groups() if number], passage))
         else:
             words.append(text)
+    if len(words) == 1 and not spans and words[0].lower() in _NOTHING:
+        return ()
     for word, times in Counter(word.lower() for word in words).items():
+        if word in _NOTHING:
+            raise InputError(
+                f"the answer {brief(word)} means that no event fits, so it must stand alone; "
+                "for a word of the passage, give its offsets"
+            )
         found = _occurrences(word, passage)
         if not found:
             raise InputError(
@@ -69,7 +76,7 @@ def given_span(value: object, passage: str) -> Span:
     return span
 
 
-def _items(value: object, passage: str) -> list[object]:
+def _items(value: object) -> list[object]:
     if isinstance(value, dict):
         texts, starts = value.get("text"), value.get("answer_start")
         if isinstance(texts, list) and isinstance(starts, list) and len(texts) == len(starts):
@@ -78,10 +85,7 @@ def _items(value: object, passage: str) -> list[object]:
     if isinstance(value, list | tuple):
         one_pair = len(value) == 2 and all(isinstance(number, int) for number in value)
         return [value] if one_pair else list(value)
-    text = as_text(value, "the answer").strip()
-    if text.lower() in _NOTHING and not (text[0].isalpha() and _occurrences(text, passage)):
-        return []
-    return list(_ITEM.findall(text))
+    return list(_ITEM.findall(as_text(value, "the answer").strip()))
 
 
 def _offset(value: object) -> int:
