@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from closeread.datasets.examples import DocumentItem
 from closeread.errors import InputError
-from closeread.evaluation.report import Evaluation, Predictions, Row, succeeded
+from closeread.evaluation.report import Evaluation, Predictions, Row, check_span, succeeded
 from closeread.text.spans import Span
 from closeread.timeline.metrics import OrderScore, score_order
 from closeread.timeline.results import Before, Timeline, TimelineEvent
@@ -17,7 +17,7 @@ def evaluate_order(documents: Sequence[DocumentItem], rows: Iterable[Row]) -> Ev
         found = given.take(document.id)
         if not document.order:
             continue
-        timeline = _timeline(succeeded(found, f"document {document.id}"), document.id)
+        timeline = _timeline(found, document)
         for earlier, later in document.order:
             score = score_order(timeline, [(earlier, later)])
             total += score
@@ -25,12 +25,15 @@ def evaluate_order(documents: Sequence[DocumentItem], rows: Iterable[Row]) -> Ev
                 outcome = next(name for name, share in score.percentages().items() if share)
                 gold = f"{earlier.text} ({earlier.start}) before {later.text} ({later.start})"
                 errors.append({"id": document.id, "gold": gold, "predicted": outcome})
+    given.warn_of_unused()
     shares = {name: round(share, 2) for name, share in total.percentages().items()}
     return Evaluation(scores={"pairs": total.pairs, **shares}, errors=errors)
 
 
-def _timeline(row: Row, name: str) -> Timeline:
+def _timeline(row: Row | None, document: DocumentItem) -> Timeline:
     """Only what scoring needs is asked of the row, so that other systems can be scored."""
+    place = f"document {document.id}"
+    row = succeeded(row, place)
     try:
         spans = {e["id"]: Span("", int(e["start"]), int(e["end"])) for e in row["events"]}
         numbers = {key: number for number, key in enumerate(spans)}
@@ -39,7 +42,9 @@ def _timeline(row: Row, name: str) -> Timeline:
             for e in row["before"]
         ]
     except (KeyError, TypeError, ValueError) as error:
-        raise InputError(f"the prediction for document {name} is no timeline") from error
+        raise InputError(f"the prediction for {place} is no timeline") from error
+    for event in row["events"]:
+        check_span(event, place, document.text)
     events = [
         TimelineEvent(
             id=number,

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from closeread.datasets.examples import TemporalPassage
 from closeread.errors import InputError
-from closeread.evaluation.report import Evaluation, Predictions, Row, succeeded
+from closeread.evaluation.report import Evaluation, Predictions, Row, check_span, succeeded
 from closeread.temporal.metrics import Graded, by_kind, grade, summarise
 from closeread.temporal.results import Event
 
@@ -20,6 +20,7 @@ def match_events(passages: Sequence[TemporalPassage], rows: Iterable[Row]) -> li
         found = [(given.take(passage.id, one.text), one) for one in passage.questions]
         predictions = [_events(row, passage, one.text) if one.answers else [] for row, one in found]
         graded += grade(passage, predictions)
+    given.warn_of_unused()
     return graded
 
 
@@ -40,7 +41,7 @@ def _events(row: Row | None, passage: TemporalPassage, question: str) -> list[Ev
     place = f"passage {passage.id}, question {question!r}"
     row = succeeded(row, place)
     try:
-        return [
+        events = [
             Event(
                 e.get("text", ""), int(e["start"]), int(e["end"]), float(e.get("score", _UNSCORED))
             )
@@ -48,6 +49,10 @@ def _events(row: Row | None, passage: TemporalPassage, question: str) -> list[Ev
         ]
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"the prediction for {place} needs events with start and end") from error
+    if passage.text:  # TORQUE's reference gold has none.
+        for span in [*row["events"], row.get("anchor")]:
+            check_span(span, place, passage.text)
+    return events
 
 
 def _calibration(graded: Sequence[Graded]) -> list[Row]:
