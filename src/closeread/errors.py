@@ -1,4 +1,4 @@
-"""The errors that a user can put right. The command line prints them and exits with 2."""
+"""The errors that a user can put right. The command line prints them with no traceback."""
 
 from importlib.util import find_spec
 

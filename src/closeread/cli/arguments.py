@@ -43,7 +43,9 @@ def _shared() -> dict[str, _Parser]:
     add("--label-base", type=int, choices=[0, 1], help="whether numeric labels count from 0 or 1")
 
     groups["json"].add_argument("--json", action="store_true", help="print JSON")
-    groups["html"].add_argument("--html", type=Path, metavar="OUT", help="also write a report")
+    groups["html"].add_argument(
+        "--html", type=Path, metavar="OUT", help="write a report; - prints it"
+    )
     groups["windows"].add_argument(
         "--every-window", action="store_true", help="read all of the text, not its promising parts"
     )
@@ -73,7 +75,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     add = command("timeline", "Put a document's events in order.", "json html dates model")
     add("file", metavar="FILE", help="a document, or - for standard input")
-    add("--csv", type=Path, metavar="OUT", help="also write a table")
+    add("--csv", type=Path, metavar="OUT", help="write a table; - prints it")
 
     add = command("choose", "Choose an option or fill a blank.", "json html windows model")
     add("files", metavar="FILE", nargs="+", help="documents, or - for standard input")

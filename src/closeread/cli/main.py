@@ -1,5 +1,6 @@
 """The `closeread` command: run one subcommand, and turn what goes wrong into an exit status."""
 
+import errno
 import io
 import logging
 import os
@@ -13,6 +14,7 @@ from closeread.errors import CloseReadError
 
 BAD_INPUT = 2
 _INTERRUPTED = 130
+_DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 _MODULES = {
     "reading": ("ask", "timeline", "choose", "text", "demo"),
     "data": ("predict", "evaluate", "train", "reproduce"),
@@ -43,10 +45,9 @@ def _run(argv: Sequence[str] | None) -> int:
         status = getattr(import_module(f"closeread.cli.{module}"), arguments.command)(arguments)
         sys.stdout.flush()
     except CloseReadError as error:
-        return _fail(str(error), BAD_INPUT)
+        return _fail(str(error), 1 if _disk_failed(error) else BAD_INPUT)
     except BrokenPipeError:
-        # Python would flush again on exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 0
     except KeyboardInterrupt:
         return _fail("interrupted", _INTERRUPTED)
@@ -56,7 +57,23 @@ def _run(argv: Sequence[str] | None) -> int:
     return int(status or 0)
 
 
+def _disk_failed(error: BaseException | None) -> bool:
+    """A full disk is no bad input, whether it met the output, a download or a temporary file."""
+    if error is None:
+        return False
+    return getattr(error, "errno", None) in _DISK_FAILURES or _disk_failed(error.__cause__)
+
+
+def _drop_output() -> None:
+    """Python would flush again on exit, complain, and change the exit status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def _fail(message: str, status: int) -> int:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _drop_output()
     print(f"closeread: {message}", file=sys.stderr)
     return status
 

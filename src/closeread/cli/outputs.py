@@ -1,5 +1,6 @@
 """Files that a command writes besides its main result."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,9 +8,22 @@ from closeread.errors import InputError
 from closeread.storage import write_atomically
 
 
-def check_output(out: Path | None, inputs: Sequence[str | Path]) -> None:
+def is_standard_output(out: Path | None) -> bool:
+    return str(out) in ("-", "/dev/stdout")
+
+
+def check_outputs(outs: Sequence[Path | None], inputs: Sequence[str], *, json: bool) -> None:
+    """Each result needs a place of its own. `json` takes standard output."""
+    if json + sum(map(is_standard_output, outs)) > 1:
+        raise InputError("only one result can go to standard output: name a file in place of -")
+    files = [out for out in outs if out and not is_standard_output(out)]
+    for number, out in enumerate(files):
+        check_output(out, [*inputs, *files[:number]])
+
+
+def check_output(out: Path, inputs: Sequence[str | Path]) -> None:
     """Refuse, before any slow work, what could not or must not be written."""
-    if out is None:
+    if is_standard_output(out):
         return
     if out.is_dir():
         raise InputError(f"{out} is a folder: give the name of a file to write")
@@ -21,7 +35,9 @@ def check_output(out: Path | None, inputs: Sequence[str | Path]) -> None:
 
 def write_output(out: Path, content: str) -> None:
     encoded = content.encode(errors="replace")
-    if out.exists() and not out.is_file():  # A pipe or a device can't be replaced.
+    if is_standard_output(out):
+        sys.stdout.buffer.write(encoded)
+    elif out.exists() and not out.is_file():  # A pipe or a device can't be replaced.
         out.write_bytes(encoded)
     else:
         write_atomically(out.resolve(), encoded)

@@ -1,5 +1,6 @@
 """The commands that read one document: ask, timeline, choose, text and demo."""
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -9,8 +10,9 @@ from typing import Any
 from closeread.choice.reader import ChoiceReader
 from closeread.choice.results import Choice
 from closeread.cli import printing
-from closeread.cli.outputs import check_output, write_output
+from closeread.cli.outputs import check_outputs, is_standard_output, write_output
 from closeread.limits import check_options, check_question
+from closeread.runtime.folder import CONFIG
 from closeread.samples import OUTAGE
 from closeread.temporal.reader import TemporalReader
 from closeread.temporal.results import Answer
@@ -21,6 +23,12 @@ from closeread.timeline.tables import timeline_csv, timeline_text
 
 def hardware(arguments: Namespace) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in ("precision", "device", "threads")}
+
+
+def choice_model_in(model: str | None) -> str | None:
+    """A folder from `download --to` holds both readers; any other --model is the temporal one."""
+    folder = os.path.expanduser(model or "")  # noqa: PTH111 (Path's own raises on ~unknown)
+    return model if folder and Path(folder, "choice", CONFIG).is_file() else None
 
 
 def _report(result: Timeline | Sequence[Answer] | Choice, out: Path | None, title: str) -> None:
@@ -38,7 +46,7 @@ def ask(arguments: Namespace) -> None:
     document = read_document(arguments.file)
     for question in arguments.questions:
         check_question(question)
-    check_output(arguments.html, [arguments.file])
+    check_outputs([arguments.html], [arguments.file], json=arguments.json)
     answers = TemporalReader.load(arguments.model, **hardware(arguments)).ask_many(
         document.text,
         arguments.questions,
@@ -50,14 +58,14 @@ def ask(arguments: Namespace) -> None:
     _report(answers, arguments.html, document.source)
     if arguments.json:
         printing.print_json([answer.to_dict() for answer in answers])
-    else:
+    elif not is_standard_output(arguments.html):
         printing.print_answers(answers)
 
 
 def timeline(arguments: Namespace) -> None:
     document = read_document(arguments.file)
-    for out in (arguments.html, arguments.csv):
-        check_output(out, [arguments.file])
+    outs = [arguments.html, arguments.csv]
+    check_outputs(outs, [arguments.file], json=arguments.json)
     reader = TemporalReader.load(arguments.model, **hardware(arguments))
     result = reader.timeline(document.text, arguments.date, day_first=arguments.day_first)
     printing.print_warnings(result.warnings)
@@ -67,7 +75,7 @@ def timeline(arguments: Namespace) -> None:
         write_output(arguments.csv, "\ufeff" + timeline_csv(result))
     if arguments.json:
         printing.print_json(result.to_dict())
-    else:
+    elif not any(map(is_standard_output, outs)):
         _print_timeline(result)
 
 
@@ -75,7 +83,7 @@ def choose(arguments: Namespace) -> None:
     documents = [read_document(file) for file in dict.fromkeys(arguments.files)]
     check_question(arguments.question)
     check_options(arguments.options)
-    check_output(arguments.html, arguments.files)
+    check_outputs([arguments.html], arguments.files, json=arguments.json)
     choice = ChoiceReader.load(arguments.model, **hardware(arguments)).choose(
         {document.source: document.text for document in documents},
         arguments.question,
@@ -87,7 +95,7 @@ def choose(arguments: Namespace) -> None:
     _report(choice, arguments.html, choice.evidence.source)
     if arguments.json:
         printing.print_json(choice.to_dict())
-    else:
+    elif not is_standard_output(arguments.html):
         printing.print_choice(choice)
 
 
@@ -103,9 +111,7 @@ def demo(arguments: Namespace) -> None:
     if reader.orders_events:
         print("\n$ closeread timeline outage.txt\n")
         _print_timeline(reader.timeline(OUTAGE.text))
-    # A folder from `download --to` holds both readers; any other --model is the temporal one.
-    both = arguments.model and Path(arguments.model, "choice").is_dir()
-    chooser = ChoiceReader.load(arguments.model if both else None, **hardware(arguments))
+    chooser = ChoiceReader.load(choice_model_in(arguments.model), **hardware(arguments))
     print("\n$ closeread choose outage.txt ...\n")
     documents = {"outage.txt": OUTAGE.text}
     printing.print_choice(chooser.choose(documents, OUTAGE.blank_question, OUTAGE.options))
