@@ -3,14 +3,15 @@
 import logging
 import os
 from argparse import Namespace
+from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import get_args
 
 from closeread.choice.reader import ChoiceReader
-from closeread.cli.reading import hardware
-from closeread.runtime.base import INSTRUCTION_MODEL, OFFLINE_VARIABLE
+from closeread.cli.reading import choice_model_in, hardware
+from closeread.runtime.base import INSTRUCTION_MODEL, OFFLINE_VARIABLE, Base
 from closeread.runtime.download import bundle, fetch
-from closeread.runtime.folder import Reader, find_model
+from closeread.runtime.folder import SHIPPED, ModelFolder, Reader, find_model
 from closeread.temporal.reader import TemporalReader
 
 _log = logging.getLogger(__name__)
@@ -19,21 +20,28 @@ _log = logging.getLogger(__name__)
 def serve(arguments: Namespace) -> None:
     from closeread.web import server
 
+    choice_model = arguments.choice_model or choice_model_in(arguments.model)
     server.serve(
         host=arguments.host,
         port=arguments.port,
         token=arguments.token or os.environ.get("CLOSEREAD_TOKEN"),
         load_temporal=lambda: TemporalReader.load(arguments.model, **hardware(arguments)),
-        load_choice=lambda: ChoiceReader.load(arguments.choice_model, **hardware(arguments)),
+        load_choice=lambda: ChoiceReader.load(choice_model, **hardware(arguments)),
     )
 
 
+def _default_models() -> Iterator[tuple[str, ModelFolder | Base]]:
+    """As the readers find them, whatever folders the working directory has."""
+    # temporal-large has a base of its own, of over a gigabyte, so it must be named.
+    for name in get_args(Reader):
+        yield name, find_model(SHIPPED / name)
+    if find_spec("transformers"):  # A gigabyte too, and of no use without the torch extra.
+        yield INSTRUCTION_MODEL, Base.find(INSTRUCTION_MODEL)
+
+
 def download(arguments: Namespace) -> None:
-    # The instruction model is a gigabyte, and of no use without the torch extra.
-    # temporal-large has a base of its own, larger still, so it must be named.
-    usual = [*get_args(Reader), *([INSTRUCTION_MODEL] if find_spec("transformers") else [])]
-    for name in arguments.models or usual:
-        model = find_model(name)
+    named = ((name, find_model(name)) for name in arguments.models)
+    for name, model in named if arguments.models else _default_models():
         if arguments.to:
             print(f"{name}: {bundle(model, name, arguments.to)}")
         else:

@@ -28,6 +28,15 @@ PINNED = {
     "FacebookAI/roberta-large": "722cf37b1afa9454edce342e7895e588b6ff1d59",
     INSTRUCTION_MODEL: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
 }
+# The bases that readers, recipes and plans name. No folder that happens to be near can hide them.
+_HUB_ONLY = {
+    *PINNED,
+    "allenai/longformer-base-4096",
+    "distilbert/distilroberta-base",
+    "google-bert/bert-base-uncased",
+    "google-bert/bert-large-uncased",
+    "sentence-transformers/all-MiniLM-L6-v2",
+}
 
 
 def bundled_base(root: Path, name: str) -> Path:
@@ -53,7 +62,7 @@ class Base:
     @classmethod
     def find(cls, name: str, revision: str | None = None, beside: Path | None = None) -> "Base":
         """Pins a hub model to the commit that its files come from."""
-        if folder := hub.local_folder(name):
+        if name not in _HUB_ONLY and (folder := hub.local_folder(name)):
             return cls(str(folder.resolve()), folder=folder)
         if bundled := find_bundled(name, beside):
             commit = revision or PINNED.get(name)

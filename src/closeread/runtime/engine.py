@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -11,6 +12,7 @@ from closeread.errors import InputError, require_extra
 from closeread.runtime.folder import ModelFolder
 
 PRECISIONS = ("auto", "int8", "fp32", "bf16")
+_DEVICE = re.compile(r"cpu|torch|(cuda|mps|xpu)(:[0-9]+)?")
 _CGROUP = Path("/sys/fs/cgroup")
 
 
@@ -30,7 +32,7 @@ class Hardware:
     def __post_init__(self) -> None:
         if self.precision not in PRECISIONS:
             raise InputError(f"precision is one of {', '.join(PRECISIONS)}, not {self.precision!r}")
-        if self.device.partition(":")[0] not in ("cpu", "torch", "cuda", "mps", "xpu"):
+        if not _DEVICE.fullmatch(self.device):
             raise InputError(f"device is cpu, torch, cuda[:N], mps or xpu, not {self.device!r}")
         if self.precision == ("bf16" if self.device == "cpu" else "int8" if self.on_gpu else ""):
             raise InputError(f"device {self.device} can't run in {self.precision}")
