@@ -3,13 +3,15 @@ import os
 import signal
 from contextlib import contextmanager
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 from batch import fakes
 
 from closeread.batch import output
+from closeread.batch.identity import extend_trail
 from closeread.batch.job import Summary, predict_rows, run_batch
-from closeread.datasets.examples import DocumentItem
+from closeread.datasets.examples import BadRow, DocumentItem, TemporalPassage
 from closeread.datasets.loading import open_dataset
 from closeread.errors import InputError, ModelError
 
@@ -186,6 +188,35 @@ def test_the_same_files_read_as_other_rows_are_refused(out, monkeypatch):
         run_batch(fakes.Examples("documents", documents), fakes.job(), out)
     with refused("now read as other rows", out):
         run_batch(fakes.Examples("documents", documents[1:]), fakes.job(), out)
+
+
+def test_a_job_resumes_once_a_missing_extra_is_installed(tmp_path, out, monkeypatch):
+    monkeypatch.setattr(output, "COMMIT_SECONDS", 0)
+    folder = tmp_path / "texts"
+    folder.mkdir()
+    for name in ("a.html", "b.txt", "c.html"):
+        (folder / name).write_text("<html><p>It rained.</p>" if "html" in name else "It snowed.")
+    with monkeypatch.context() as before:
+        before.setattr("closeread.errors.find_spec", lambda _: None)
+        before.setattr(fakes.Reader, "timeline", Mock(side_effect=KeyboardInterrupt))
+        with pytest.raises(KeyboardInterrupt):
+            fakes.run(folder, out, questions=())
+    assert "needs the 'files' extra" in out.read_text()
+    assert fakes.run(folder, out, questions=()) == Summary(
+        rows=3, failed=1, warned=0, resumed_from=1
+    )
+
+
+def test_a_bad_question_does_not_pass_for_its_passage():
+    # Read well, it would join the questions around it, and a resumed job would skip other rows.
+    bad = BadRow(keys={"passage_id": "p", "question": "Why?"}, error="")
+    assert extend_trail("", bad) != extend_trail("", TemporalPassage(id="p", text="It rained."))
+
+
+def test_the_torch_extra_is_named_when_it_alone_changed_the_model(data, out):
+    fakes.run(data, out, model="a-int8")
+    with refused("the 'torch' extra was installed or removed", out):
+        fakes.run(data, out, model="a-int8-torch")
 
 
 def test_other_files_are_never_overwritten(data, out):

@@ -16,7 +16,7 @@ _NAMES_SHOWN = 3
 
 
 def identity_of(dataset: Dataset, job: Job, fingerprint: str) -> Identity:
-    """Threads, device and Ray are left out: a job may go on with other hardware."""
+    """Threads, device and Ray are left out. The precision in use is part of `fingerprint`."""
     return {
         "input": _digests(dataset.files),
         "model": fingerprint,
@@ -37,8 +37,15 @@ def differences(before: Identity, now: Identity) -> list[str]:
 
 def extend_trail(trail: str, example: Example | BadRow) -> str:
     """A digest of which examples came, in order: the same files can be parsed differently."""
-    name = example.keys if isinstance(example, BadRow) else example.id
-    return hashlib.sha256(json.dumps([trail, name]).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([trail, _name(example)]).encode()).hexdigest()
+
+
+def _name(example: Example | BadRow) -> str | dict[str, str]:
+    """A bad row has the name that it has when read well, as it may be once an extra is there."""
+    if not isinstance(example, BadRow):
+        return example.id
+    # Not so one question of a passage: read well, it joins the others, and the count shifts.
+    return example.keys if "question" in example.keys else next(iter(example.keys.values()), "")
 
 
 def _digests(files: list[Path]) -> dict[str, str]:
@@ -58,6 +65,8 @@ def _digest(file: Path) -> str:
 
 def _difference(key: str, before: Any, now: Any) -> str:
     if key == "model":
+        if str(before).removesuffix("-torch") == now.removesuffix("-torch"):
+            return "the 'torch' extra was installed or removed, which changes some choice answers"
         return "the model's weights or precision changed"
     if key != "input":
         return f"{key} was {before!r} and is now {now!r}"

@@ -120,7 +120,7 @@ def _run_to_file(dataset: Dataset, predict: Predict, layout: Format, output: Out
     if trail != tally.trail:
         raise InputError(
             f"{output.path} holds a different job: the same input is now read as other rows. "
-            "Use the same --label-base and closeread version, or choose another --out"
+            "Use the same closeread version, or choose another --out"
         )
     with (
         progress_bar(tally.rows) as bar,
