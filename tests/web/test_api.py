@@ -40,6 +40,11 @@ def test_replies_are_the_results_as_dictionaries(server):
         assert reply.json() == FakeChoice().choose(**request).to_dict()
 
 
+def test_the_csv_export_has_a_byte_order_mark_for_excel(server):
+    reply = client.post(f"{server}/v1/timeline", json={"text": STORY, "exports": ["csv"]})
+    assert reply.json()["exports"]["csv"].startswith("\ufeffid,text,")
+
+
 def test_settings_reach_the_readers_which_load_once():
     temporal, choice = Mock(wraps=FakeTemporal()), Mock(wraps=FakeChoice())
     load = Mock(return_value=temporal)

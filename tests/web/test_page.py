@@ -83,7 +83,7 @@ def test_exports_count_offsets_into_the_uploaded_file(page, server):
     expect(page.locator("#name")).to_have_text("log.txt")
     page.click("#run")
     assert json.loads(export(page, "JSON")) == timeline.to_dict()
-    assert export(page, "CSV") == timeline_csv(timeline)
+    assert export(page, "CSV") == "\ufeff" + timeline_csv(timeline)
     report = export(page, "HTML")
     page.goto("about:blank")
     page.set_content(report)

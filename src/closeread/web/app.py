@@ -135,7 +135,7 @@ def _api(
             # Nothing is stored, so exporting later would mean reading the document again.
             exports = {}
             if "csv" in body.exports:
-                exports["csv"] = timeline_csv(result)
+                exports["csv"] = "\ufeff" + timeline_csv(result)  # Excel needs the mark.
             if "html" in body.exports:
                 exports["html"] = render_report(result, title=body.title)
             return result.to_dict() | ({"exports": exports} if exports else {})
