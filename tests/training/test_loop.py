@@ -13,6 +13,7 @@ from safetensors.numpy import load_file
 from closeread import InputError
 from closeread.training.run import train
 from closeread.training.split import hold_out
+from closeread.training.whole import WholeItemTask
 
 GATED = {"embedding_size": 8, "hidden_size": 4, "batch_size": 2, "epochs": 2}
 
@@ -58,6 +59,15 @@ def test_a_time_limit_writes_a_model_and_the_run_goes_on(
     for name in "ab":
         assert run(temporal_data, tmp_path / name, "temporal", quick).finished
     assert np.array_equal(last_weights(tmp_path / "a"), last_weights(tmp_path / "b"))
+
+
+def test_where_a_run_stopped_has_no_part_in_which_model_it_ends_with(
+    choice_data, tmp_path, monkeypatch
+):
+    scores = iter([90, 20, 10])
+    monkeypatch.setattr(WholeItemTask, "validate", lambda _: {"f1": next(scores)})
+    assert run(choice_data, tmp_path, time_limit_minutes=1e-9).scores == {"f1": 90}
+    assert run(choice_data, tmp_path).scores == {"f1": 20}
 
 
 def test_accumulation_and_two_processes_equal_one_larger_batch(choice_data, tmp_path):

@@ -12,13 +12,15 @@ from closeread.encoder.inputs import Packed
 from closeread.encoder.network import Batch, Encoder
 from closeread.storage import write_atomically
 
+_CACHE_VERSION = 1
+
 
 class CachedEncoder:
     def __init__(self, encoder: Encoder, folder: Path | None, identity: str) -> None:
         """`identity` names the base's weights, so that runs can share a folder safely."""
         self.encoder = encoder
         self.folder = folder if encoder.frozen_layers else None
-        self.identity = f"{identity} {encoder.frozen_layers}".encode()
+        self.identity = f"{_CACHE_VERSION} {identity} {encoder.frozen_layers}".encode()
 
     def __call__(self, sequences: Sequence[Packed]) -> list[Tensor]:
         """The encoded tokens of each sequence."""

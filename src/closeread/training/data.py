@@ -73,7 +73,7 @@ def _digest(examples: Sequence[Example]) -> str:
     """Of what was read, so that a file saved again in another encoding is the same data."""
     digest = hashlib.sha256()
     for example in examples:
-        digest.update(repr(_content(example)).encode(errors="replace"))
+        digest.update(ascii(_content(example)).encode())
     return digest.hexdigest()
 
 

@@ -6,6 +6,7 @@ import random
 import time
 from collections import defaultdict
 from contextlib import nullcontext
+from dataclasses import replace
 
 import torch
 from accelerate import Accelerator
@@ -64,20 +65,41 @@ class Loop:
             now = time.monotonic()
             progress.seconds = earlier_seconds + now - started
             out_of_time = self._any(0 < settings.time_limit_minutes * 60 < now - started)
-            periods = (self.epoch_steps, settings.validate_every)
-            validating = out_of_time or any(n and progress.step % n == 0 for n in periods)
-            if validating or progress.step % _LOG_EVERY == 0:
+            validating = self._validation_is_due()
+            if validating or out_of_time or progress.step % _LOG_EVERY == 0:
                 means = {name: round(sum(some) / len(some), 4) for name, some in losses.items()}
                 bar.set_postfix(loss=sum(means.values()), refresh=False)
                 self._record(means, validating=validating)
                 losses.clear()
-            if validating or now - saved >= settings.checkpoint_seconds:
+            if validating or out_of_time or now - saved >= settings.checkpoint_seconds:
                 self._save()
                 saved = time.monotonic()
             bar.update()
         bar.close()
         self.accelerator.wait_for_everyone()
         return progress
+
+    def load_best(self) -> Progress:
+        """Puts the best weights so far in the network, and gives the progress that they had made.
+
+        Those at a time limit compete only now, so that a stop can't change the finished model.
+        """
+        if not self._validation_is_due():
+            scores = self._validate()
+            if self._is_best(scores):
+                return replace(self.progress, best=scores, best_settings=self.task.model_settings())
+        return load_checkpoint(self.run.best, self.task.network, None)
+
+    def _validation_is_due(self) -> bool:
+        periods = (self.epoch_steps, self.settings.validate_every)
+        return any(period and self.progress.step % period == 0 for period in periods)
+
+    @torch.no_grad()
+    def _validate(self) -> dict[str, float]:
+        return self.task.eval().validate()
+
+    def _is_best(self, scores: dict[str, float]) -> bool:
+        return self.progress.best is None or scores["f1"] >= self.progress.best["f1"]
 
     def _any(self, flag: bool) -> bool:
         """Processes must agree to stop, and their clocks differ."""
@@ -132,12 +154,10 @@ class Loop:
         if not validating:
             progress.log.append({**row, "losses": losses})
             return
-        self.task.eval()
-        with torch.no_grad():
-            scores = self.task.validate()
+        scores = self._validate()
         progress.log.append({**row, "losses": losses, "validation": scores})
         _log.info("Epoch %s: %s", epoch, ", ".join(f"{k} {v}" for k, v in scores.items()))
-        if progress.best is None or scores["f1"] >= progress.best["f1"]:
+        if self._is_best(scores):
             progress.best, progress.best_settings = scores, self.task.model_settings()
             save_checkpoint(self.run.best, self.task.network, progress, None)
 

@@ -26,7 +26,6 @@ from closeread.runtime.packing import packed
 from closeread.settings import settings_from
 from closeread.training.cache import CachedEncoder
 from closeread.training.card import model_card
-from closeread.training.checkpoints import load_checkpoint
 from closeread.training.data import read_data
 from closeread.training.loop import Loop
 from closeread.training.recipe import read_recipe, refuse_unknown
@@ -103,6 +102,7 @@ def train(
             cached=cached,
         )
     )
+    identity["examples"] = len(task)  # Some are derived, and a release may derive others.
     starting = _start_from(start, task) if start else None
     if int8 and isinstance(encoder := getattr(task.network, "encoder", None), Encoder):
         encoder.use_int8()
@@ -120,7 +120,7 @@ def train(
         if not accelerator.is_main_process:
             return None
         _log.info("Writing the best model to %s", out)
-        progress = load_checkpoint(run.best, task.network, None)
+        progress = loop.load_best()
         scores = progress.best or {}
         if starting and settings.start_share:
             scores = _average_with(starting, task, settings.start_share)
