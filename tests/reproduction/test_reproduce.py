@@ -1,4 +1,5 @@
 import json
+import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -150,8 +151,14 @@ def test_a_run_is_trained_scored_and_not_trained_again(cli, data, tmp_path, monk
 
     monkeypatch.setattr("closeread.training.run.train", None)
     status, printed, _ = cli(*command)
-    assert "| Longformer | not run | not run | not run |  | 70.3 / 70.2 / 70.3 |" in printed
+    assert "| Longformer | not run | not run | not run |  | 70.3 / 70.23 / 70.27 |" in printed
     assert f"| Gated-Attention | {scores['accuracy']:.1f} (" in printed
+
+    for hidden in (tmp_path / "out/results").glob("*/.*.closeread"):
+        shutil.rmtree(hidden)
+    monkeypatch.setattr(runs, "read_recipe", lambda name: read_recipe(name) | {"hops": 2})
+    status, again, errors = cli(*command)
+    assert (status, again, "earlier form of its recipe" in errors) == (0, printed, True)
 
     tiny.write_choice(data / "task2-trial.jsonl", count=9)
     status, _, errors = cli(*command)
@@ -166,6 +173,12 @@ def test_a_temporal_table_compares_its_systems(cli, data, bert, tmp_path):
     baseline, full = json.loads(printed)[0]["rows"]
     gap = full["measured"]["f1"]["value"] - baseline["measured"]["f1"]["value"]
     assert (status, full["difference"]["f1"]["value"]) == (0, pytest.approx(gap, abs=0.011))
+
+
+def test_a_launch_with_several_processes_is_refused(cli, data, tmp_path, monkeypatch):
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    status, _, errors = cli("reproduce", "choice", "--data", data, "--out", tmp_path / "out")
+    assert (status, "one process" in errors) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -75,6 +75,11 @@ class GatedNetwork(WholeItemNetwork):
         return list(self.embeddings(index).split([len(some) for some in rows]))
 
     def forward(self, items: Sequence[WholeItem]) -> list[Tensor]:
+        # CUDA's GRU kernels have lacked bf16 (pytorch/pytorch#116763), and this network is small.
+        with torch.autocast(self.embeddings.weight.device.type, enabled=False):
+            return self._logits(items)
+
+    def _logits(self, items: Sequence[WholeItem]) -> list[Tensor]:
         questions = [split_words(BLANK.sub(f" {_BLANK_WORD} ", item.question)) for item in items]
         asked = self._embed(questions)
         texts = self._embed([split_words(" ".join(item.passages)) for item in items])

@@ -69,7 +69,7 @@ def read_plan(paper: str, size: str, data: Path, overrides: Mapping[str, Any]) -
 def _system(
     given: dict[str, Any], settings: dict[str, Any], overrides: Mapping[str, Any], train: list[Path]
 ) -> System:
-    settings = settings | given.get("settings", {})
+    settings = settings | given.get("recipes", {}).get(given["recipe"], {})
     known = _settings_of(given["recipe"])
     overrides = {key: value for key, value in overrides.items() if key in known}
     rates = [{"learning_rate": rate} for rate in given.get("learning_rates", ())] or [{}]

@@ -9,11 +9,13 @@ from filelock import FileLock
 
 from closeread.batch.exports import read_predictions
 from closeread.batch.job import Job, run_batch
+from closeread.batch.state import State
 from closeread.errors import InputError
 from closeread.evaluation.report import Row
 from closeread.evaluation.run import passages_for
 from closeread.reproduction.plan import Run
 from closeread.storage import write_atomically
+from closeread.training.recipe import read_recipe
 from closeread.training.run_folder import RunFolder
 
 RESULT_VERSION = 1
@@ -35,10 +37,11 @@ class RunResults:
             return None
         try:
             record = json.loads(self._record.read_bytes())
-            version, data, f1 = record["format_version"], record["data"], record["validation"]["f1"]
+            is_newer = record["format_version"] > RESULT_VERSION
+            data, f1 = (None, 0) if is_newer else (record["data"], record["validation"]["f1"])
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{self._record} is damaged: delete it, and run again") from error
-        if version > RESULT_VERSION:
+        if is_newer:
             raise InputError(f"{self._record} was written by a newer closeread: upgrade to read it")
         if data != self._data_digest():
             raise InputError(f"{self.model} was trained on other data: choose another --out")
@@ -47,6 +50,7 @@ class RunResults:
     def train(self, operational: dict[str, object]) -> bool:
         """Whether the run is finished, which a time limit can prevent."""
         if self.validation_f1() is not None:
+            self._warn_of_a_changed_recipe()
             return True
         from closeread.training.run import train
 
@@ -59,6 +63,7 @@ class RunResults:
         record = {
             "format_version": RESULT_VERSION,
             "recipe": run.recipe,
+            "recipe_settings": read_recipe(run.recipe),
             "settings": run.settings,
             "data": self._data_digest(),
             "validation": trained.scores,
@@ -76,8 +81,20 @@ class RunResults:
         job = Job(model=str(self.model.absolute()), precision="fp32", device=device)
         # Another process that fills the same tables waits, and then finds the work done.
         with FileLock(self.results / "lock"):
-            run_batch(passages_for(test), job, path)
+            # The job's record is a hidden folder, which a copy of the results may lack.
+            if State(path).exists() or not path.exists():
+                run_batch(passages_for(test), job, path)
         return list(read_predictions(path))
+
+    def _warn_of_a_changed_recipe(self) -> None:
+        now = read_recipe(self.run.recipe)
+        if json.loads(self._record.read_bytes()).get("recipe_settings", now) != now:
+            _log.warning(
+                "%s was trained with an earlier form of its recipe. To train it again, delete it "
+                "and %s",
+                self.model,
+                self.results,
+            )
 
     def _data_digest(self) -> str:
         return hashlib.sha256(b"".join(path.read_bytes() for path in self.run.train)).hexdigest()

@@ -1,6 +1,7 @@
 """A plan's tables filled with measured figures, beside the published ones."""
 
 import logging
+import os
 import time
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
@@ -42,6 +43,10 @@ def reproduce(
 ) -> list[dict[str, Any]]:
     """Train what is missing, of the recipes in `only` if given, and score all that is finished."""
     Hardware(device=device)  # A mistyped device is refused before the training, not after it.
+    if os.environ.get("WORLD_SIZE", "1") != "1":
+        raise InputError(
+            "reproduce runs in one process: for several GPUs, start one on each with its own --only"
+        )
     given = dict(overrides or {})
     operational = {key: given.pop(key) for key in OPERATIONAL & given.keys()}
     tables = read_plan(paper, size, data, given)
@@ -134,5 +139,5 @@ def _cells(row: dict[str, Any], metrics: list[str]) -> list[str]:
         for name in metrics
         if (gap := row.get("difference", {}).get(name))
     ]
-    published = [f"{figure:.1f}" for figure in row["published"].values()]
+    published = [str(float(figure)) for figure in row["published"].values()]
     return [row["system"], *figures, " / ".join(gaps), " / ".join(published)]
