@@ -33,6 +33,48 @@ def test_windows_1252_that_could_pass_for_something_else(text):
     assert decode(text.encode("cp1252"), "a.txt") == text
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "NESTLÉ’s plant closed.",
+        "The sign said “CAFÉ”",
+        "The sign said “CAFÉ”…",
+        "JOSÉ—the owner—left",
+        "NESTLÉ® and NESTLÉ™",
+        "CAFÉ\u00a0closed",
+        "ZOË’s, MALMÖ’s and UMEÅ’s",
+        "He said “SÍ”",
+        "Strauß’s opera",
+        "the “café”…",
+        "«\u00a0voilà\u00a0»",
+    ],
+)
+def test_a_last_letter_and_a_mark_are_not_taken_for_utf_8(text):
+    assert decode(text.encode("cp1252"), "a.txt") == text
+    assert decode(text.encode(), "a.txt") == text
+
+
+@pytest.mark.parametrize("start", range(65_529, 65_537))
+def test_a_last_letter_and_a_mark_across_two_blocks(start):
+    text = " " * start + "NESTLÉ’s"
+    assert decode(text.encode("cp1252"), "a.txt") == text
+
+
+REAL_UTF_8 = (
+    "PAWEŁ JEŻ STRAŻ KOŠICE MILOŠ DVOŘAK DOMŮ ERDOĞAN ALİ MANŒUVRE GYŐR się są Erdős Nguyễn Ngộ "
+    "CFTRΔF508 TNFα Δ ΑΘΗΝΑ ВОДА Б ɒ /lɒt/ /ðə/ sɔ Kɔfi HAWAIʻI Iași 锅 OK✅ item■"
+)
+
+
+@pytest.mark.parametrize("word", REAL_UTF_8.split())
+def test_one_word_is_enough_to_tell_utf_8(word):
+    assert decode(f"It was {word} then".encode(), "a.txt") == f"It was {word} then"
+
+
+def test_other_utf_8_in_the_file_settles_a_doubtful_word():
+    assert decode("BBCə in Łeba".encode(), "a.txt") == "BBCə in Łeba"
+
+
 def test_a_character_across_two_blocks_is_whole():
     text = "x" * 65_535 + "é"
     assert decode(text.encode(), "a.txt") == text

@@ -38,6 +38,17 @@ _BINARY_KINDS = {
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 # How UTF-8 starts accented letters, punctuation and emoji. Windows-1252 text has no "Ã©" or "â€".
 _TYPICAL_UTF8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\x84]|\xf0\x9f")
+# In Windows-1252, a word's accented last letter and the mark after it can form valid UTF-8: "É”"
+# is "ɔ". These would be a small or foreign letter after capitals, or another script on the end of
+# a Latin word, so they are no evidence of UTF-8. "Ł", "Š", "İ", "Δ" and the like are not here.
+_MARK = rb"[\x85\x91-\x94\x96\x97\x99\xa0\xab\xae\xbb]"  # quotes, dashes, "…", "™", "®", no-break
+_WORD_END = re.compile(
+    rb"(?<=[A-Z]{2})(?!\xca\xbb)[\xc8-\xcc]%b"  # "CAFÉ”", but not the Hawaiian okina
+    rb"|(?<=[A-Z]{2})[\xc4\xc5](?:\x92s|\x94)(?![A-Za-z])"  # "UMEÅ”"
+    rb"|(?<=[A-Z])[\xcd\xd2-\xd6\xd8-\xdd]%b"  # "MALMÖ”"
+    rb"|(?<=[A-Za-z])(?!\xe1\xbb)[\xdf-\xe1\xe3-\xed\xf1-\xf3]%b+(?![\x80-\xbf])"  # not "Nguyễn"
+    % (_MARK, _MARK, _MARK)
+)
 # Whole words of another script, or the quotes and accents of Mac Roman and DOS ("itÕs", "cafŽ").
 _OTHER_CODE_PAGE = re.compile(rb"[\xc0-\xff]{6}|[a-z][\x82\x8e\xd2-\xd5]")
 
@@ -91,25 +102,28 @@ def detect_encoding(file: BinaryIO, source: str) -> str:
     if encoding:
         return encoding
 
-    valid = invalid = 0
+    valid = invalid = word_ends = 0
     typical = other_code_page = False
     decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
-    block, tail = head, b""
+    block, tail, before = head, b"", b""
     while True:
         text = decoder.decode(block, final=not block)
         if not text.isascii():
             decodable = text.encode("utf-8", "ignore").decode("utf-8")
             invalid += len(text) - len(decodable)
             valid += len(decodable) - len(decodable.encode("ascii", "ignore"))
+            word_ends += len(_WORD_END.findall(before + decodable.encode(), len(before)))
             typical = typical or _TYPICAL_UTF8.search(tail + block) is not None
             other_code_page = other_code_page or _OTHER_CODE_PAGE.search(block) is not None
         if not block:
             break
+        before = text[-2:].encode("ascii", "replace")
         block, tail = file.read(_BLOCK), block[-3:]
 
     if invalid and controls > len(head) / 50:
         raise InputError(f"{source} is a binary file, not text")
-    if typical or valid >= invalid:
+    evidence = valid - word_ends
+    if typical or (evidence >= invalid and (evidence or not word_ends)):
         return "utf-8"
     if other_code_page:
         raise InputError(f"{source} is not in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
