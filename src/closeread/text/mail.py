@@ -15,23 +15,42 @@ if TYPE_CHECKING:
 
 _SHOWN_HEADERS = ("Date", "From", "To", "Cc", "Subject")
 _HEADER_BLOCK = re.compile(rb"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)++")
+# The line before each message of an mbox. The date tells it from prose that starts with "From".
+_ENVELOPE = re.compile(
+    rb"^From (?=.*\d:\d\d)(?=.* (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? ).*\n(?=[\w-]+:)", re.MULTILINE
+)
 
 
 def is_mail(content: bytes, suffix: str) -> bool:
     """Text that only starts with "From:" and "Date:" stays text, so its offsets fit the file."""
-    block = _HEADER_BLOCK.match(_as_sent(content[:100_000], cut=True))
+    head = _as_sent(content[:100_000], cut=True)
+    block = _HEADER_BLOCK.match(head)
     if block is None:
         return False
     names = set(re.findall(rb"^([\w-]+):", block.group().lower(), re.MULTILINE))
     encoded = b"from" in names and bool(names & {b"mime-version", b"content-type"})
-    return encoded or suffix == ".eml"
+    return encoded or suffix == ".eml" or _ENVELOPE.match(head) is not None
 
 
 def mail_text(content: bytes, source: str) -> str:
+    """One message, or each message of an mbox in turn."""
+    content = _as_sent(content)
+    if not _ENVELOPE.match(content):
+        return _parsed_text(content, source)
+    # An mbox puts ">" before a body's own "From ".
+    messages = [re.sub(rb"\n>(?=>*From )", b"\n", each) for each in _ENVELOPE.split(content)[1:]]
+    texts = (
+        _parsed_text(message, f"{source}, message {number}" if len(messages) > 1 else source)
+        for number, message in enumerate(messages, start=1)
+    )
+    return "\n\n".join(filter(None, texts))
+
+
+def _parsed_text(content: bytes, source: str) -> str:
     from email import message_from_bytes, policy
 
     try:
-        message = message_from_bytes(_as_sent(content), policy=policy.default)
+        message = message_from_bytes(content, policy=policy.default)
         return _message_text(message, source)
     except RecursionError as error:
         raise InputError(f"{source}: the email's parts are nested too deeply") from error
@@ -65,11 +84,14 @@ def _message_text(message: "EmailMessage", source: str) -> str:
 
 def _bodies(part: Any, source: str) -> Iterator[str]:
     kind = part.get_content_type()
+    if rest := (part.epilogue or "").strip():  # a list's footer, or messages joined with `cat`
+        message = f"{source}: the text after the email's last part was not read ({rest[:40]!r})"
+        warnings.warn(message, CloseReadWarning, stacklevel=2)
     if kind == "message/rfc822":
         yield _message_text(part.get_payload(0), source)
     elif kind == "multipart/alternative" and part.is_multipart():
         versions = sorted(part.iter_parts(), key=lambda p: p.get_content_type() != "text/plain")
-        texts = ("\n\n".join(_bodies(version, source)).strip() for version in versions)
+        texts = ("\n\n".join(_bodies(version, source)).strip("\n") for version in versions)
         yield next(filter(None, texts), "")
     elif part.is_multipart():
         for child in part.get_payload():
