@@ -1,5 +1,6 @@
 import io
 import zipfile
+import zlib
 from email.message import EmailMessage
 
 import pytest
@@ -157,7 +158,7 @@ def test_a_pasted_mail_stays_as_it_is():
 
 def test_half_a_surrogate_pair_does_not_spoil_a_pdf(monkeypatch):
     content = pdf(["It fell."])
-    monkeypatch.setattr("pypdf.PageObject.extract_text", lambda page: "It \ud835 fell.")
+    monkeypatch.setattr("pypdf.PageObject.extract_text", lambda page, **_: "It \ud835 fell.")
     assert text_of(content) == "It \ufffd fell."
 
 
@@ -165,3 +166,136 @@ def test_a_header_that_breaks_the_mail_parser_gets_a_message():
     content = b'From: a@b.c\nContent-Type: text/plain; charset="a\0b"\n\nIt fell.'
     with pytest.raises(InputError, match=r"a\.eml is a damaged email"):
         text_of(content, "a.eml")
+
+
+def mbox_message(body, sender="a@x.org"):
+    return (
+        f"From {sender} Mon Mar 11 10:00:00 2024\nFrom: a\n"
+        f'Content-Type: multipart/alternative; boundary="b"\n\n--b\n\n{body}\n--b--\n\n'
+    )
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("sender", ["a@x.org", "-"])
+def test_every_message_of_an_mbox_is_read(sender, line_end):
+    box = mbox_message("It burst.", sender) + mbox_message("It dried.", sender)
+    expected = "From: a\n\nIt burst.\n\nFrom: a\n\nIt dried."
+    assert text_of(box.replace("\n", line_end).encode()) == expected
+
+
+def test_an_mbox_that_starts_with_a_plain_message():
+    prose = "From 9:00 to 10:00 it leaked.\nNote: wet"
+    plain = f"From a Mon Mar 11 09:00:00 2024\nFrom: b\n\n>From here\n{prose}\n\n"
+    expected = f"From: b\n\nFrom here\n{prose}\n\nFrom: a\n\nIt dried."
+    assert text_of((plain + mbox_message("It dried.")).encode()) == expected
+
+
+def test_a_damaged_message_of_an_mbox_is_named():
+    box = mbox_message("One.") + mbox_message("Two.").replace("--b", "--c")
+    with pytest.raises(InputError, match=r"a\.mbox, message 2 is a damaged email"):
+        text_of(box.encode(), "a.mbox")
+
+
+def test_text_after_the_last_part_of_a_mail_is_named():
+    mail = mbox_message("It burst.").partition("\n")[2]
+    with pytest.warns(CloseReadWarning, match="after the email's last part .*From: a"):
+        assert text_of((mail + mail).encode()) == "From: a\n\nIt burst."
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ('<ul><li style="display:none">x<li>It burst.<li>It closed.</ul>', "It burst.\nIt closed."),
+        ("<p hidden>x<p>a<p>b", "a\n\nb"),
+        ("<p hidden><b>x<div>a</div>", "a"),
+        ("<p>a<div>b</div>c</p>d", "a\n\nb\nc\n\nd"),
+        ("<dl><dt hidden>x<dd>a<dd hidden>x<dt>b</dl>", "a\nb"),
+        ("<table><tr hidden><td>x<tr><th hidden>x<td>a<td hidden><p>x<th>b</table>", "a\tb"),
+        ("<table><caption hidden>x<thead hidden><tr><td>x<tbody><tr><td>a</table>", "a"),
+        ("<table><colgroup hidden><col><tr><td>a</table>", "a"),
+        ("<optgroup hidden><option>x<optgroup><option hidden>x<option>a", "a"),
+        ("<ruby>a<rp hidden>(<rt>b</ruby>", "ab"),
+        ("<ul><li hidden>x<ul><li>x<li>x</ul>x<li>a</ul>", "a"),
+        ("<table><tr><td hidden><table><tr><td>x<td>x</table>x<td>a</table>", "a"),
+        ('<div style="mso-display:none">a</div><button>b</button><button>c</button>', "a\nb c"),
+    ],
+)
+def test_a_hidden_element_hides_only_itself(page, expected):
+    pytest.importorskip("bs4")
+    assert text_of(page.encode(), "a.html") == expected
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("<tr><td>09:00</td><td></td><td>pump</td></tr>", "09:00\t\tpump"),
+        ("<tr><td><td>a<td><tr><td> <td> <td> b", "\ta\n\t\tb"),
+        ("<tr><td colspan=2>a<td>b", "a\t\tb"),
+        ("<tr><td rowspan=2>a<td>b<tr><td>c<tr><td>d<td>e", "a\tb\n\tc\nd\te"),
+        ("<thead><tr><td rowspan=0>a<tr><td>b<tbody><tr><td>c", "a\n\tb\nc"),
+        ("<tr><td colspan=wide>a<td colspan=0>b<td>c", "a\tb\tc"),
+        ("<tr><td><div>a</div><td> <div>b</div> <td><p>c</p>", "a\tb\tc"),
+        ("<tr><td>a<td>b<br>c<td>d", "a\tb\n\tc\td"),
+        ("<tr><td>a<p>b</p>c", "a\nb\nc"),
+    ],
+)
+def test_a_cell_stays_in_its_column(rows, expected):
+    pytest.importorskip("bs4")
+    assert text_of(f"<table>{rows}</table>".encode(), "a.html") == expected
+
+
+def test_docx_with_empty_and_merged_cells():
+    def row(*cells):
+        xml = (f"<w:tc><w:tcPr>{how}</w:tcPr><w:p>{run(text)}</w:p></w:tc>" for text, how in cells)
+        return f"<w:tr>{''.join(xml)}</w:tr>"
+
+    rows = row(("09:00", '<w:vMerge w:val="restart"/>'), ("", ""), ("pump", ""))
+    rows += row(("", "<w:vMerge/>"), ("Ann", ""), ("valve", ""))
+    rows += row(("later", '<w:gridSpan w:val="2"/>'), ("tap", ""))
+    assert text_of(docx(f"<w:tbl>{rows}</w:tbl>")) == "09:00\t\tpump\n\tAnn\tvalve\nlater\t\ttap"
+
+
+@pytest.mark.parametrize(
+    ("between", "expected"),
+    [
+        ('<w:r><w:br w:type="page"/></w:r>', "\n"),
+        ('<w:r><w:br w:type="column"/></w:r>', "\n"),
+        ("<w:r><w:cr/></w:r>", "\n"),
+        (f'<w:fldSimple w:instr="IF 2 > 1">{run(" 14 March ")}</w:fldSimple>', " 14 March "),
+    ],
+)
+def test_docx_breaks_and_fields(between, expected):
+    assert text_of(docx(f"<w:p>{run('a')}{between}{run('b')}</w:p>")) == f"a{expected}b"
+
+
+def test_a_document_embedded_in_a_docx_is_named():
+    with pytest.warns(CloseReadWarning, match="an embedded document was not read"):
+        assert text_of(docx(f"<w:p>{run('a')}</w:p><w:altChunk/>")) == "a"
+
+
+def test_a_pdf_page_that_loses_text_to_a_stray_byte_is_named():
+    with pytest.warns(CloseReadWarning, match=r"damaged pages \(2\)"):
+        assert text_of(pdf(["One.", "Lost.) Tx (Two."])) == "One.\n\nTwo."
+    with pytest.warns(CloseReadWarning, match=r"damaged pages \(1\)"):
+        assert text_of(pdf(["Lost.) Tj\0 () Tj (Two."])) == "Two."
+
+
+@pytest.mark.parametrize("damage", ["packing", "missing"])
+def test_a_pdf_page_whose_content_is_damaged_is_named(damage):
+    pypdf = pytest.importorskip("pypdf")
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf(["One.", "Two."])))
+    writer.pages[1].compress_content_streams()
+    packed = zlib.compress(writer.pages[1].get_contents().get_data())
+    number = writer.pages[1].raw_get("/Contents").idnum
+    writer.write(out := io.BytesIO())
+    old, new = {
+        "packing": (packed, b"?" * len(packed)),
+        "missing": (b"/Contents %d 0 R" % number, b"/Contents %d 9 R" % number),
+    }[damage]
+    with pytest.warns(CloseReadWarning, match=r"damaged pages \(2\)"):
+        assert text_of(out.getvalue().replace(old, new)) == "One."
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_pdf_with_converted_line_ends_is_read_without_a_warning():
+    assert text_of(pdf(["One.", "Two."]).replace(b"\n", b"\r\n")) == "One.\n\nTwo."
