@@ -59,3 +59,21 @@ def test_a_label_may_be_the_key_of_its_option(labels):
 def test_doubtful_labels_are_refused(labels, given, settings, cause):
     with pytest.raises(InputError, match=cause):
         labels(given, **settings)
+
+
+@pytest.mark.parametrize(("passage", "count"), [("passage", 3), ("article", 5)])
+def test_columns_from_zero_do_not_make_a_label_a_number(tmp_path, passage, count):
+    def read(*answers, **settings):
+        options = {f"option_{n}": text for n, text in enumerate(["2", "1", "0", "8", "9"][:count])}
+        row = {passage: "Two died.", "question": "___ died."} | options
+        path = tmp_path / "t.jsonl"
+        path.write_text("\n".join(json.dumps(row | {"answer": answer}) for answer in answers))
+        return [item.label for item in load_examples(path, **settings)]
+
+    with pytest.raises(InputError, match="item 1: the label '2' is the text of an option but"):
+        read(2)
+    assert read(2, label_base=0) == [2]
+    assert read(1) == [1]  # Both readings agree.
+    if count == 5:
+        assert read(2, 9) == [0, 4]
+        assert read(2, 3) == [2, 3]

@@ -33,6 +33,10 @@ def test_recam_counts_from_zero_and_may_have_no_labels(tmp_path):
     assert "line 3: the label 5 is out of range for 5 options" in bad.error
 
 
+def test_a_recam_label_is_a_number_even_if_an_option_has_that_text(tmp_path):
+    assert load_examples(write(tmp_path / "r", RECAM | {"label": 2}))[0].label == 2
+
+
 def test_a_race_tree_with_a_damaged_file(tmp_path):
     write(tmp_path / "high/1.txt", RACE | {"id": "high1.txt", "answers": ["B", "E"]})
     (tmp_path / "high/2.txt").write_text('{"article": ')

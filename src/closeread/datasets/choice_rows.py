@@ -16,7 +16,8 @@ def is_recam(row: Row) -> bool:
     return {"article", "question", "option_0", "option_4"} <= row.cells.keys()
 
 
-def learn_label_habits(rows: Iterable[Row], base: int | None) -> LabelHabits:
+def learn_label_habits(rows: Iterable[Row], base: int | None, *, numbered: bool) -> LabelHabits:
+    """`numbered`: the user or the format says that labels are numbers, should no row show it."""
     habits = LabelHabits(base)
     for row in rows:
         if habits.base is None and row.columns.options_from_zero:
@@ -24,7 +25,7 @@ def learn_label_habits(rows: Iterable[Row], base: int | None) -> LabelHabits:
         with suppress(InputError):  # The row is reported when it is read.
             if not row.error and (label := Label.parse(row.get("answer"), *_options(row))):
                 habits.observe(label, row.place)
-    if habits.base is not None and not habits.styles:
+    if numbered and not habits.styles:
         habits.styles.add("number")
     habits.settle_base()
     return habits

@@ -139,9 +139,12 @@ def _open_rows(path: Path, rows: Rows, format: str | None, label_base: int | Non
     name = format or (layout if layout in FORMATS else "table")
     if layout in ("torque", "temporal"):
         return Dataset(name, "temporal", [path], lambda: read_temporal_rows(rows()))
+    numbered = label_base is not None
     if name == "recam" and label_base is None:
         label_base = 0
-    habits = learn_label_habits(rows(), label_base)
+        # ReCAM's `label` is a number. An `answer` beside the same columns may be text.
+        numbered = any("label" in row.cells for row in readable)
+    habits = learn_label_habits(rows(), label_base, numbered=numbered)
     return Dataset(name, "choice", [path], lambda: read_choice_rows(rows(), habits))
 
 
