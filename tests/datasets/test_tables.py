@@ -58,6 +58,8 @@ SAVINGS = {
     "windows-1252": table([HEADER, *ROWS]).encode("cp1252"),
     "title-and-gaps": table([["Text"], ["[Draft] quiz"], [], HEADER, ROWS[0], [""] * 6, ROWS[1]]),
     "names": table([[" Context", "QUESTION ", "A", "B", "C", "Correct answer"], *ROWS]),
+    "wrapped-names": table([["Passage\n(a, b)", "question", "Option\nA", *HEADER[3:]], *ROWS]),
+    "wrapped-title": '"Draft\n' + table([["Quiz\none"], HEADER, *ROWS]),
     "reversed": table([row[::-1] for row in [HEADER, *ROWS]]),
     "index-column": table([["", *HEADER], [7, *ROWS[0]], [8, *ROWS[1]]]),
     "joined": "\ufeff" + table([HEADER, ROWS[0]]) + "\ufeff" + table([HEADER, ROWS[1]]),
@@ -198,6 +200,36 @@ def test_tsv_without_quoting_and_a_long_cell(save):
     passages = ['"Stop," he said.', "word " * 40_000]
     content = "passage\tquestion\n" + "".join(f"{passage}\tQ\n" for passage in passages)
     assert [passage.text for passage in load_examples(save(content))] == passages
+
+
+def test_lines_are_counted_under_a_header_with_line_breaks(save):
+    header = ["passage", "question", "Answer\n(words, or offsets)"]
+    good, bad = open_dataset(save(table([header, [" It fell.", "A?", "4-8"], ["Up.", "B?", "x"]])))
+    assert (good.id, good.questions[0].answers) == ("0", ((Span("fell", 4, 8),),))
+    assert "line 4: the answer 'x'" in bad.error
+
+
+@pytest.mark.parametrize("separator", ["\t", "|"])
+@pytest.mark.parametrize(
+    ("lines", "last"),
+    [
+        (["passage,question", '"We left at noon.,Q1', 'Then it burned.",Q2'], 3),
+        (["passage,question", '"We left.,Q1', "", "It rose.,Q2", 'It burned.",Q3'], 5),
+        (["passage,question,notes", '"We left.,Q1', 'It burned.",Q2,seen'], 3),
+        (["passage,question,notes", '"We left.,Who left",seen'], 2),
+    ],
+)
+def test_stray_quotes_do_not_join_unquoted_cells(save, separator, lines, last):
+    content = "\n".join([*lines, "It rained.,Q"]).replace(",", separator)
+    bad, good = open_dataset(save(content))
+    assert f"line 2: a quote that closes on line {last} could" in bad.error
+    assert good.text == "It rained."
+
+
+def test_quoted_tsv_cells_keep_their_tabs_and_line_breaks(save):
+    texts = ["It fell.\nIt rose.", "Time\tWho\tWhat\n09:00\tAl\tleft", "It\tfell."]
+    rows = [["id", "text", "date"], *(["a", text, ""] for text in texts)]
+    assert [item.text for item in load_examples(save(table(rows, delimiter="\t")))] == texts
 
 
 def test_temporal_rows_join_and_an_empty_answer_is_a_label(save):

@@ -1,12 +1,14 @@
 """Rows from CSV and TSV."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
+from closeread.datasets.columns import find_columns
 from closeread.datasets.grid import HEADER_SEARCH_ROWS, NO_HEADER, grid_rows, header_rank
 from closeread.datasets.rows import Row
 from closeread.errors import InputError
@@ -15,12 +17,14 @@ from closeread.text.decoding import read_lines
 
 _SEPARATORS = ",;\t|"
 _LONGEST_HEADER = 20_000
+_TOP_LINES = 2 * HEADER_SEARCH_ROWS  # A header in the last row searched may run on below it.
+_QUOTED = re.compile(r'"[^"]*"')
 
 
 @dataclass(frozen=True)
 class CsvHeader:
     rank: int
-    line: int = 0
+    line: int = 0  # its last, from 1
     cells: tuple[str, ...] = ()
     separator: str = ","
     padded: bool = False  # a space after each separator
@@ -29,12 +33,24 @@ class CsvHeader:
 def find_csv_header(path: Path, encoding: str) -> CsvHeader:
     """The separator is the one that makes a header appear. Prose would mislead a count."""
     best = CsvHeader(NO_HEADER)
-    for number, line in enumerate(islice(read_lines(path, encoding), HEADER_SEARCH_ROWS), start=1):
-        for separator in _SEPARATORS if len(line) < _LONGEST_HEADER else "":
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    top = [line[:_LONGEST_HEADER] for line in islice(read_lines(path, encoding), _TOP_LINES)]
+    for start in range(min(len(top), HEADER_SEARCH_ROWS)):
+        lines = list(takewhile(lambda line: len(line) < _LONGEST_HEADER, top[start:]))
+        for separator in _SEPARATORS if lines else "":
+            cells, count = _first_record(lines, separator)
             if (rank := header_rank(cells)) > best.rank:
-                best = CsvHeader(rank, number, tuple(cells), separator, f"{separator} " in line)
+                padded = f"{separator} " in _QUOTED.sub('""', "".join(lines[:count]))
+                best = CsvHeader(rank, start + count, tuple(cells), separator, padded)
     return best
+
+
+def _first_record(lines: list[str], separator: str) -> tuple[list[str], int]:
+    """Its cells, and how many lines they take."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:  # A stray quote must not swallow the lines after it.
+        return next(csv.reader(lines[:1], delimiter=separator, skipinitialspace=True)), 1
 
 
 def csv_rows(path: Path, encoding: str, header: CsvHeader) -> Iterator[Row]:
@@ -69,7 +85,27 @@ def _records(
             # A stray quote swallows the lines after it. They get their own turn.
             put_back.extendleft(reversed(taken[1:]))
             cells = _badly_quoted(taken[0][1], header, error)
+        else:
+            if _may_be_unquoted(cells, [line for _, line in taken], header):
+                cells = InputError(
+                    f"a quote that closes on line {taken[-1][0]} could enclose one cell, or be "
+                    "text in separate cells; save the table as CSV with commas, or as JSON Lines"
+                )
         yield f"{path}, line {taken[0][0]}", cells
+
+
+def _may_be_unquoted(cells: list[str], lines: list[str], header: CsvHeader) -> bool:
+    """Tabs and bars are often written with no quoting, where two stray quotes would join cells."""
+    separator, width = header.separator, len(header.cells)
+    if separator not in "\t|" or not any(separator in cell for cell in cells):
+        return False
+    if len(lines) == 1:
+        return len(cells) < lines[0].count(separator) + 1 == width
+    # A row may leave out empty cells at its end, but not those that every row needs.
+    columns = find_columns(header.cells)
+    needed = [*columns.roles.get("text", ()), *columns.roles.get("question", ())]
+    least = 1 + max(map(header.cells.index, [*needed, *columns.options[:2]]), default=0)
+    return all(least <= line.count(separator) + 1 <= width for line in (lines[0], lines[-1]))
 
 
 def _badly_quoted(line: str, header: CsvHeader, error: csv.Error) -> list[str] | InputError:
