@@ -141,3 +141,58 @@ def test_what_is_no_data_set(tmp_path):
     ]:
         with pytest.raises(InputError, match=cause):
             load_examples(target, format=format)
+
+
+FORM = "It had asked for name, date, text, and a signature.\nWe fixed it, tested it, and left.\n"
+
+
+@pytest.mark.parametrize("format", [None, "documents"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"The form failed on Monday.\n{FORM}",
+        FORM,
+        "The form failed.\nIt asked for name, date, text, and a\nsignature.",
+        "It failed.\nEach row had an id, passage, question, and answer.\nWe left, and so, on.",
+        "Incident\n\n| Date | Event | Text |\n|---|---|---|\n| 2024-03-14 | outage | It failed. |",
+        "Date|Text\r\n:--|--\r\n2024-03-14|It failed.\r\n\r\nThen we left.",
+        "The pipe burst.\n\nDate\tText\n2024-03-14\tIt failed.\n\nThen we left.",
+    ],
+)
+def test_prose_with_column_names_is_one_document(tmp_path, text, format):
+    (path := tmp_path / "note.txt").write_bytes(text.encode())
+    assert load_examples(path, format=format) == [DocumentItem(id="note.txt", text=text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("09:00\tThe deploy began.\n09:15\tIt failed.", "no header row"),
+        ("Incidents\nid,text\na,It failed.", "line 2 could be"),
+        ("It asked for name, date, text, and a\nsignature.", "line 1 could be"),
+        ("We asked.\n| Passage | Question |\n|---|---|\n| It fell. | Why? |", "line 2 could be"),
+    ],
+)
+def test_what_may_be_a_table_or_a_text_needs_the_format(tmp_path, text, cause):
+    (path := tmp_path / "note.txt").write_text(text)
+    with pytest.raises(InputError, match=f"{cause}.*--format documents"):
+        open_dataset(path)
+    assert load_examples(path, format="documents") == [DocumentItem(id="note.txt", text=text)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("t.txt", "id\ttext\tseen by\na\tIt fell.\tAl"),
+        ("t.txt", "sep=;\n;\nid;text\na;It fell."),
+        ("t.txt", "id, text, author\na, It fell., Al"),
+        ("t.txt", "Fill in each row.\npassage,question\nIt fell.,Why?"),
+        ("t.txt", "| Passage | Question|\n|---|---|\n| It fell.| Why?|"),
+        ("t.csv", "As of Monday.\nid, text, seen by\na, It fell., Al"),
+        ("t.csv", "Quiz, text, and more\npassage, question, seen by\nIt fell., Why?, Al"),
+        ("t.tsv", "id\ttext\tnote\na\tIt fell.\tIt had a title, passage, question, and more."),
+    ],
+)
+def test_tables_that_resemble_prose(tmp_path, name, text):
+    (path := tmp_path / name).write_text(text)
+    assert [item.text for item in load_examples(path)] == ["It fell."]

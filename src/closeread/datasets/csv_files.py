@@ -7,9 +7,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, takewhile
 from pathlib import Path
+from typing import Literal
 
 from closeread.datasets.columns import find_columns
-from closeread.datasets.grid import HEADER_SEARCH_ROWS, NO_HEADER, grid_rows, header_rank
+from closeread.datasets.grid import (
+    HEADER_SEARCH_ROWS,
+    NO_HEADER,
+    SURE_HEADER,
+    grid_rows,
+    header_rank,
+)
 from closeread.datasets.rows import Row
 from closeread.errors import InputError
 from closeread.limits import DOCUMENT_CHARS
@@ -18,6 +25,8 @@ from closeread.text.decoding import read_lines
 _SEPARATORS = ",;\t|"
 _LONGEST_HEADER = 20_000
 _TOP_LINES = 2 * HEADER_SEARCH_ROWS  # A header in the last row searched may run on below it.
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+")
+_SENTENCE_END = re.compile(r"[^\W\d]{2}[.!?][\"'”’)]*(?:\s|$)|[.!?][\"'”’)]*\s*$")
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -28,6 +37,26 @@ class CsvHeader:
     cells: tuple[str, ...] = ()
     separator: str = ","
     padded: bool = False  # a space after each separator
+    markdown: bool = False  # with a line of dashes under it
+    above: tuple[str, ...] = ()  # the lines that would be passed over as titles
+
+    @property
+    def worded(self) -> bool:
+        """Whether it could be a sentence, cut at its commas."""
+        if not self.padded or self.separator not in ",;":
+            return False
+        phrases = any(" " in name.strip() for name in find_columns(self.cells).unknown)
+        return phrases or self.cells[-1].rstrip().endswith(".")
+
+    def in_plain_text(self) -> Literal["table", "prose", "either"]:
+        """What the file is, where its name doesn't say that it is a table."""
+        if self.worded and _SENTENCE_END.search(self.separator.join(self.cells)):
+            return "prose"
+        if self.rank == SURE_HEADER:
+            return "either" if self.worded or (self.padded and self.above) else "table"
+        if self.markdown or any(map(_SENTENCE_END.search, self.above)):
+            return "prose"
+        return "either" if self.worded or self.above else "table"
 
 
 def find_csv_header(path: Path, encoding: str) -> CsvHeader:
@@ -38,10 +67,27 @@ def find_csv_header(path: Path, encoding: str) -> CsvHeader:
         lines = list(takewhile(lambda line: len(line) < _LONGEST_HEADER, top[start:]))
         for separator in _SEPARATORS if lines else "":
             cells, count = _first_record(lines, separator)
-            if (rank := header_rank(cells)) > best.rank:
-                padded = f"{separator} " in _QUOTED.sub('""', "".join(lines[:count]))
-                best = CsvHeader(rank, start + count, tuple(cells), separator, padded)
+            if (rank := header_rank(cells)) <= best.rank:
+                continue
+            markdown = separator == "|" and any(map(_MARKDOWN_RULE.fullmatch, lines[count:][:1]))
+            found = CsvHeader(
+                rank=rank,
+                line=start + count + markdown,
+                cells=tuple(cells),
+                separator=separator,
+                padded=f"{separator} " in _QUOTED.sub('""', "".join(lines[:count])),
+                markdown=markdown,
+                above=tuple(filter(_is_title, top[:start])),
+            )
+            # A sentence in one of a table's rows must not displace its header.
+            if best.worded or len(best.cells) < 2 or not found.worded:
+                best = found
     return best
+
+
+def _is_title(line: str) -> bool:
+    """Neither an empty row, nor Excel's note of the separator."""
+    return bool(line.removeprefix("sep=").strip(f"{_SEPARATORS} \r\n"))
 
 
 def _first_record(lines: list[str], separator: str) -> tuple[list[str], int]:

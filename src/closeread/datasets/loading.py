@@ -9,7 +9,7 @@ from pathlib import Path
 
 from closeread.datasets.choice_rows import is_recam, learn_label_habits, read_choice_rows
 from closeread.datasets.columns import plain_name
-from closeread.datasets.csv_files import csv_rows, find_csv_header
+from closeread.datasets.csv_files import CsvHeader, csv_rows, find_csv_header
 from closeread.datasets.dataset import Dataset
 from closeread.datasets.document_rows import read_document_rows
 from closeread.datasets.examples import Example
@@ -37,6 +37,7 @@ __all__ = ["FORMATS", "Dataset", "load_examples", "open_dataset"]
 
 FORMATS: tuple[str, ...] = ("torque", "marked", "recam", "race", "wikihop", "table", "documents")
 _DOCUMENT_SUFFIXES = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".eml", ".md", ".markdown")
+_AS_DOCUMENT = "To read it as one text, pass --format documents"
 _SAMPLE = 50  # rows that decide the format, so that a bad first row does not
 
 Rows = Callable[[], Iterator[Row]]
@@ -81,7 +82,7 @@ def _open_file(path: Path, format: str | None, label_base: int | None) -> Datase
     with path.open("rb") as file:
         encoding = detect_encoding(file, str(path))
     header = None if starts_like_json(head) else find_csv_header(path, encoding)
-    if header and header.rank >= _rank_needed(suffix):
+    if header and _is_table(path, header, format):
         return _open_rows(path, partial(csv_rows, path, encoding, header), format, label_base)
     if is_json_lines(path, encoding):
         return _open_rows(path, partial(json_line_rows, path, encoding), format, label_base)
@@ -93,7 +94,22 @@ def _open_file(path: Path, format: str | None, label_base: int | None) -> Datase
     prose = suffix not in TABLE_SUFFIXES and "\t" not in head.strip().partition("\n")[0]
     if format == "documents" or (format is None and prose):
         return open_files([path], path.parent, "documents")
-    raise no_header_error(str(path))
+    raise InputError(f"{no_header_error(str(path))}. {_AS_DOCUMENT}")
+
+
+def _is_table(path: Path, header: CsvHeader, format: str | None) -> bool:
+    suffix = path.suffix.lower()
+    if header.rank < _rank_needed(suffix):
+        return False
+    if suffix in TABLE_SUFFIXES or format not in (None, "documents"):
+        return True
+    kind = header.in_plain_text()
+    if kind == "either" and format is None:
+        raise InputError(
+            f"{path}, line {header.line - header.markdown} could be a table's header or part of "
+            f"a text. If the file is a table, name it .csv or .tsv. {_AS_DOCUMENT}"
+        )
+    return kind == "table"
 
 
 def _rank_needed(suffix: str) -> int:
