@@ -8,7 +8,7 @@ from unittest.mock import Mock
 import pytest
 from batch import fakes
 
-from closeread.batch import output
+from closeread.batch import formats, output
 from closeread.batch.identity import extend_trail
 from closeread.batch.job import Summary, predict_rows, run_batch
 from closeread.datasets.examples import BadRow, DocumentItem, TemporalPassage
@@ -157,6 +157,15 @@ def test_a_changed_job_is_refused(data, out, change, message):
     fakes.run(data, out)
     with refused(message, out):
         fakes.run(data, out, **change)
+
+
+def test_rows_are_never_added_under_another_header(data, out, monkeypatch):
+    table = out.with_suffix(".csv")
+    fakes.run(data, table)
+    tables = {task: (f"{names} new", rest) for task, (names, rest) in formats._TABLES.items()}
+    monkeypatch.setattr(formats, "_TABLES", tables)
+    with refused("the header was", table):
+        fakes.run(data, table)
 
 
 def test_changed_input_files_are_named(tmp_path, out):

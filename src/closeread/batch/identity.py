@@ -15,11 +15,12 @@ Identity = dict[str, Any]
 _NAMES_SHOWN = 3
 
 
-def identity_of(dataset: Dataset, job: Job, fingerprint: str) -> Identity:
+def identity_of(dataset: Dataset, job: Job, fingerprint: str, header: str) -> Identity:
     """Threads, device and Ray are left out. The precision in use is part of `fingerprint`."""
     return {
         "input": _digests(dataset.files),
         "model": fingerprint,
+        "the header": header,  # Rows with another release's columns must not go under it.
         "--format": dataset.format,
         "--question": list(job.questions),
         "--option": list(job.options),

@@ -68,7 +68,8 @@ def run_batch(
         output = OutputFile(out)
         output.refuse_unrelated()
         fingerprint, predict = _prepare(dataset.kind, job, ray_address)
-        with output.claimed(identity_of(dataset, job, fingerprint), layout.header):
+        identity = identity_of(dataset, job, fingerprint, layout.header)
+        with output.claimed(identity, layout.header):
             tally = _run_to_file(dataset, predict, layout, output)
     return Summary(
         rows=tally.rows, failed=tally.failed, warned=tally.warned, resumed_from=tally.resumed_from

@@ -36,7 +36,17 @@ from closeread.text.decoding import detect_encoding, reading
 __all__ = ["FORMATS", "Dataset", "load_examples", "open_dataset"]
 
 FORMATS: tuple[str, ...] = ("torque", "marked", "recam", "race", "wikihop", "table", "documents")
-_DOCUMENT_SUFFIXES = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".eml", ".md", ".markdown")
+_DOCUMENT_SUFFIXES = (
+    ".pdf",
+    ".docx",
+    ".html",
+    ".htm",
+    ".xhtml",
+    ".eml",
+    ".mbox",
+    ".md",
+    ".markdown",
+)
 _AS_DOCUMENT = "To read it as one text, pass --format documents"
 _SAMPLE = 50  # rows that decide the format, so that a bad first row does not
 

@@ -67,8 +67,7 @@ def load_checkpoint(
     load_trained(network, weights, str(path))
     if optimizer:
         order = _optimized_names(network, optimizer)
-        # Checkpoints from before the first release give a parameter's position, not its name.
-        state = {int(k) if k.isdecimal() else order.index(k): one for k, one in states.items()}
+        state = {order.index(name): one for name, one in states.items()}
         optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
     return progress
 
