@@ -165,6 +165,21 @@ def test_a_run_is_trained_scored_and_not_trained_again(cli, data, tmp_path, monk
     assert (status, "trained on other data" in errors) == (2, True)
 
 
+def test_only_a_run_that_trained_in_int8_predicts_in_it(data, tmp_path, monkeypatch):
+    precisions = []
+
+    def predict(dataset, job, path):
+        precisions.append(job.precision)
+        path.touch()
+
+    monkeypatch.setattr(runs, "run_batch", predict)
+    table = read_plan("choice", "small", data, {})[0]
+    for device in ("cpu", "cuda"):
+        for system in table.systems:
+            runs.RunResults(system.trials[0][0], tmp_path / device).predictions(table.test, device)
+    assert precisions == ["int8", "int8", *["fp32"] * 4]
+
+
 def test_a_temporal_table_compares_its_systems(cli, data, bert, tmp_path):
     status, printed, _ = cli(
         *("reproduce", "temporal", "--data", data, "--out", tmp_path / "out", "--json"),

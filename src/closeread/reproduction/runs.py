@@ -76,9 +76,10 @@ class RunResults:
         return True
 
     def predictions(self, test: Path, device: str) -> list[Row]:
-        """In full precision, so that quantising has no part in the differences."""
+        """In full precision, unless the run learned on an int8 encoder."""
         path = self.results / f"{test.stem}.jsonl"
-        job = Job(model=str(self.model.absolute()), precision="fp32", device=device)
+        precision = "int8" if self.run.settings.get("int8") and device == "cpu" else "fp32"
+        job = Job(model=str(self.model.absolute()), precision=precision, device=device)
         # Another process that fills the same tables waits, and then finds the work done.
         with FileLock(self.results / "lock"):
             # The job's record is a hidden folder, which a copy of the results may lack.
