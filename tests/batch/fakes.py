@@ -12,11 +12,11 @@ from pathlib import Path
 
 from closeread.batch.job import Job, run_batch
 from closeread.choice.results import Choice, Evidence
+from closeread.chronology.results import Before, StatedTime, Timeline, TimelineEvent
 from closeread.datasets.loading import open_dataset
 from closeread.errors import CloseReadError, InputError, MissingExtraError, ModelError
 from closeread.temporal.results import Answer, Event
 from closeread.text.spans import Span
-from closeread.timeline.results import Before, StatedTime, Timeline, TimelineEvent
 
 QUESTIONS = ("What happened first?", "What happened then?")
 

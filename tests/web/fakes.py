@@ -13,10 +13,10 @@ from itertools import pairwise
 import uvicorn
 
 from closeread.choice.results import Choice, Evidence
+from closeread.chronology.results import Before, Overlap, StatedTime, Timeline, TimelineEvent
 from closeread.errors import InputError
 from closeread.temporal.results import Answer, Event
 from closeread.text.spans import Span
-from closeread.timeline.results import Before, Overlap, StatedTime, Timeline, TimelineEvent
 from closeread.web.app import create_app
 
 STORY = (

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 from web.fakes import MARKUP, STORY, FakeChoice, FakeTemporal
 
+from closeread.chronology.results import Before, Conflict, StatedTime
 from closeread.report import render_report
-from closeread.timeline.results import Before, Conflict, StatedTime
 
 TIMELINE = FakeTemporal().timeline(STORY, "2024-03-14")
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from closeread.batch.rows import Row
 from closeread.datasets.examples import BadRow, Example
-from closeread.text.documents import collected_doubts
+from closeread.documents.reading import collected_doubts
 
 Examples = Iterator[Example | BadRow]
 Results = Generator[tuple[Example | BadRow, list[Row]], None, None]

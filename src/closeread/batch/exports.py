@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from closeread.documents.decoding import reading
 from closeread.errors import InputError
-from closeread.text.decoding import reading
 
 
 def read_predictions(path: Path) -> Iterator[dict[str, Any]]:

@@ -9,15 +9,15 @@ from typing import Any
 
 from closeread.choice.reader import ChoiceReader
 from closeread.choice.results import Choice
+from closeread.chronology.results import Timeline
 from closeread.cli import printing
 from closeread.cli.outputs import check_outputs, is_standard_output, write_output
+from closeread.documents.reading import read_document
 from closeread.limits import check_options, check_question
 from closeread.runtime.folder import CONFIG
 from closeread.samples import OUTAGE
 from closeread.temporal.reader import TemporalReader
 from closeread.temporal.results import Answer
-from closeread.text.documents import read_document
-from closeread.timeline.results import Timeline
 from closeread.timeline.tables import timeline_csv, timeline_text
 
 

@@ -18,9 +18,9 @@ from closeread.datasets.grid import (
     header_rank,
 )
 from closeread.datasets.rows import Row
+from closeread.documents.decoding import read_lines
 from closeread.errors import InputError
 from closeread.limits import DOCUMENT_CHARS
-from closeread.text.decoding import read_lines
 
 _SEPARATORS = ",;\t|"
 _LONGEST_HEADER = 20_000

@@ -12,9 +12,9 @@ from closeread.datasets.json_files import JSON_SUFFIXES, json_rows, load_json, s
 from closeread.datasets.marked import is_marked, scan_marked
 from closeread.datasets.race import read_race
 from closeread.datasets.rows import Row
+from closeread.documents.decoding import decode, reading
+from closeread.documents.reading import read_bytes, read_document
 from closeread.errors import CloseReadError, InputError
-from closeread.text.decoding import decode, reading
-from closeread.text.documents import read_bytes, read_document
 
 TABLE_SUFFIXES = (*JSON_SUFFIXES, ".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 _CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")

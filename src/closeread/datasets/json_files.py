@@ -9,10 +9,10 @@ from pathlib import Path
 
 from closeread.datasets.columns import find_columns
 from closeread.datasets.rows import Row, brief
+from closeread.documents.decoding import decode, read_lines
+from closeread.documents.reading import read_bytes
 from closeread.errors import InputError
 from closeread.limits import check_json_depth
-from closeread.text.decoding import decode, read_lines
-from closeread.text.documents import read_bytes
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _START = re.compile(r'\s*(?:\{\s*(?:["\'}]|$)|\[\s*(?:[\[\]{"]|$))')

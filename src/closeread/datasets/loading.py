@@ -30,8 +30,8 @@ from closeread.datasets.temporal_rows import read_temporal_rows
 from closeread.datasets.torque import is_torque, scan_torque
 from closeread.datasets.wikihop import is_wikihop, read_wikihop
 from closeread.datasets.xlsx_files import xlsx_rows
+from closeread.documents.decoding import detect_encoding, reading
 from closeread.errors import InputError
-from closeread.text.decoding import detect_encoding, reading
 
 __all__ = ["FORMATS", "Dataset", "load_examples", "open_dataset"]
 

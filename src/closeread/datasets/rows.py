@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from closeread.datasets.columns import Columns, find_columns
 from closeread.datasets.examples import BadRow
+from closeread.documents.decoding import DAMAGE
 from closeread.errors import InputError
-from closeread.text.decoding import DAMAGE
 
 _T = TypeVar("_T")
 

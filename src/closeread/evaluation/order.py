@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from closeread.chronology.results import Before, Timeline, TimelineEvent
 from closeread.datasets.examples import DocumentItem
 from closeread.errors import InputError
 from closeread.evaluation.report import Evaluation, Predictions, Row, check_span, succeeded
 from closeread.text.spans import Span
 from closeread.timeline.metrics import OrderScore, score_order
-from closeread.timeline.results import Before, Timeline, TimelineEvent
 
 
 def evaluate_order(documents: Sequence[DocumentItem], rows: Iterable[Row]) -> Evaluation:

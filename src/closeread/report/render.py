@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from closeread.choice.results import Choice
+from closeread.chronology.results import Timeline
 from closeread.report.single_file import asset, single_file
 from closeread.temporal.results import Answer
-from closeread.timeline.results import Timeline
 
 Result = Timeline | Sequence[Answer] | Choice
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from closeread.chronology.results import Timeline, TimelineEvent
 from closeread.datasets.examples import Status
 from closeread.temporal.anchors import (
     Anchor,
@@ -24,7 +25,6 @@ from closeread.text.spans import Span
 from closeread.text.words import stem
 from closeread.timeline.answering import events_by_time, is_time_phrase, related_events
 from closeread.timeline.build import build_timeline
-from closeread.timeline.results import Timeline, TimelineEvent
 
 # Up to here the network answers directly, as it learned on TORQUE. Past it, the timeline does.
 _SHORT_TEXT_WORDS = 130

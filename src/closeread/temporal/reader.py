@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from closeread.chronology.results import Timeline
 from closeread.errors import InputError, ModelError
 from closeread.limits import check_document, check_question
 from closeread.runtime.engine import Hardware, open_engine
@@ -20,7 +21,6 @@ from closeread.temporal.settings import TemporalSettings
 from closeread.text.language import language_warning
 from closeread.timeline.build import build_timeline
 from closeread.timeline.moments import document_date
-from closeread.timeline.results import Timeline
 
 DEFAULT_MODEL = "temporal"
 

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from closeread.chronology.results import Timeline, TimelineEvent
 from closeread.temporal.questions import Direction
 from closeread.text.sentences import find_sentences
 from closeread.text.spans import Span
@@ -12,7 +13,6 @@ from closeread.timeline.dating import Dating, Placement, date_events
 from closeread.timeline.evidence import INFERRED_SCORE, STATED_SCORE
 from closeread.timeline.graph import reachable
 from closeread.timeline.moments import Moment
-from closeread.timeline.results import Timeline, TimelineEvent
 
 Scored = list[tuple[TimelineEvent, float]]  # in the order of the text
 

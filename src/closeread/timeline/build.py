@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from closeread.arrays import Floats
+from closeread.chronology.results import Timeline, TimelineEvent
 from closeread.datasets.examples import STATUSES, Status
 from closeread.temporal.analysis import Analysis
 from closeread.text.spans import Span
@@ -16,7 +17,6 @@ from closeread.timeline.evidence import MOST_STATED_EDGES, model_evidence, state
 from closeread.timeline.graph import earliest_first, unordered, without_cycles, without_shortcuts
 from closeread.timeline.layout import flattened
 from closeread.timeline.phrases import find_phrases
-from closeread.timeline.results import Timeline, TimelineEvent
 from closeread.timeline.wording import is_negated
 
 # Chosen on data/development. A missed event costs all of its pairs, so the first is low; the second

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from closeread.chronology.results import Conflict, TimelineEvent
 from closeread.text.words import stem
 from closeread.timeline.dating import Dating, Placement
-from closeread.timeline.results import Conflict, TimelineEvent
 
 _CONNECTIVE = re.compile(
     r"(?<!the )\b(?:(?P<after>after|following)|before|prior\s+to|ahead\s+of)\s+(?!that)", re.I

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date as Date
 from datetime import timedelta
 
+from closeread.chronology.results import Conflict, StatedTime
 from closeread.datasets.examples import Status
 from closeread.text.spans import Span
 from closeread.timeline.conventions import Conventions, find_conventions
@@ -13,7 +14,6 @@ from closeread.timeline.expressions import Expression
 from closeread.timeline.layout import Line, flattened, read_layout
 from closeread.timeline.moments import DAY, Moment, document_date
 from closeread.timeline.resolve import Resolver
-from closeread.timeline.results import Conflict, StatedTime
 from closeread.timeline.telling import find_telling
 from closeread.timeline.ties import Tie, main_events, tie_times
 from closeread.timeline.wording import is_only_late

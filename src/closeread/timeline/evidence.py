@@ -7,9 +7,9 @@ from itertools import accumulate
 import numpy as np
 
 from closeread.arrays import Bools, Floats, Ints
+from closeread.chronology.results import Before, Overlap
 from closeread.timeline.dating import Dating, Placement
 from closeread.timeline.moments import STAND_IN_DAY
-from closeread.timeline.results import Before, Overlap
 
 STATED_SCORE = 0.98
 INFERRED_SCORE = 0.9

@@ -2,9 +2,9 @@
 
 import re
 
+from closeread.chronology.results import Timeline, TimelineEvent
 from closeread.text.spans import Span
 from closeread.timeline.layout import flattened
-from closeread.timeline.results import Timeline, TimelineEvent
 from closeread.timeline.wording import AUXILIARIES, find_nouns
 
 _NEIGHBOURS = (1, -1, 2, -2)

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from closeread.timeline.results import Before, Overlap
+from closeread.chronology.results import Before, Overlap
 
 _STRONG = 0.85
 _HORIZON = 1024  # events

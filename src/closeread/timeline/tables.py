@@ -3,10 +3,10 @@
 import textwrap
 from itertools import zip_longest
 
+from closeread.chronology.results import StatedTime, Timeline, TimelineEvent
 from closeread.datasets.spreadsheet import csv_line
 from closeread.text.terminal import printable
 from closeread.timeline.folding import folded_into
-from closeread.timeline.results import StatedTime, Timeline, TimelineEvent
 
 _LEGEND = (
     '"After" names the nearest row that is known to come first; a row\'s place alone proves '

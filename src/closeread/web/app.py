@@ -10,10 +10,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, Response
 from fastapi.security import HTTPBearer
 
+from closeread.documents.reading import collected_doubts, document_from_bytes
 from closeread.errors import InputError
 from closeread.limits import Limit
 from closeread.report import render_report
-from closeread.text.documents import collected_doubts, document_from_bytes
 from closeread.timeline.tables import timeline_csv
 from closeread.web import schemas
 from closeread.web.guards import Access, Admission, PrivateErrors

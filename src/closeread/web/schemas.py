@@ -7,8 +7,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from closeread.choice.results import Choice
+from closeread.chronology.results import Timeline
 from closeread.temporal.results import Answer
-from closeread.timeline.results import Timeline
 
 Export = Literal["csv", "html"]
 

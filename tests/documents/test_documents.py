@@ -5,8 +5,8 @@ from email.message import EmailMessage
 
 import pytest
 
+from closeread.documents.reading import Document, document_from_bytes, read_document
 from closeread.errors import CloseReadWarning, InputError
-from closeread.text.documents import Document, document_from_bytes, read_document
 
 
 def text_of(content, name="upload"):

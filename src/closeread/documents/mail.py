@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from closeread.documents.decoding import decode
+from closeread.documents.html import html_text
 from closeread.errors import CloseReadError, CloseReadWarning, InputError
-from closeread.text.decoding import decode
-from closeread.text.html import html_text
 
 if TYPE_CHECKING:
     from email.message import EmailMessage

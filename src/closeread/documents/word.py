@@ -5,8 +5,8 @@ import re
 import warnings
 import zipfile
 
+from closeread.documents.html import html_text
 from closeread.errors import CloseReadWarning, InputError, require_extra
-from closeread.text.html import html_text
 
 # mammoth drops these elements, though they only wrap runs: dates, caption numbers, directed text.
 _WRAPPER = re.compile(rb"""</?w:(?:fldSimple|dir|bdo)(?:\s+[\w:]+=(?:"[^"]*"|'[^']*'))*\s*/?>""")

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from closeread.documents.decoding import decode
 from closeread.errors import InputError, require_extra
 from closeread.limits import DOCUMENT_CHARS
-from closeread.text.decoding import decode
 
 if TYPE_CHECKING:
     from bs4.element import PageElement, Tag

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from closeread.documents.decoding import decode
 from closeread.errors import InputError
-from closeread.text.decoding import decode
 
 TEXT = "The naïve café’s “rule” cost €5.\r\nIt ended.\rThen\n"
 
