@@ -4,14 +4,15 @@ import tiny
 import torch
 
 from closeread import ChoiceReader, InputError, MissingExtraError
-from closeread.choice.cloze import Cloze
-from closeread.choice.cloze_scorer import ClozeScorer
-from closeread.choice.gated_network import GatedNetwork
-from closeread.choice.marked import encode_chunks
+from closeread.choice.cloze.encoding import Cloze
+from closeread.choice.cloze.scorer import ClozeScorer
+from closeread.choice.cloze.settings import ClozeSettings
 from closeread.choice.metrics import summarise
+from closeread.choice.paper.gated_network import GatedNetwork
+from closeread.choice.paper.marked import encode_chunks
+from closeread.choice.paper.settings import GatedSettings
+from closeread.choice.paper.whole import WholeItem
 from closeread.choice.scoring import Request
-from closeread.choice.settings import ClozeSettings, GatedSettings
-from closeread.choice.whole import WholeItem
 from closeread.datasets.loading import load_examples
 from closeread.runtime.base import Base
 from closeread.runtime.networks import marked_network

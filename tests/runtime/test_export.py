@@ -7,7 +7,7 @@ import tiny
 from onnx import TensorProto, helper, numpy_helper
 
 from closeread import TemporalReader
-from closeread.choice.cloze import Cloze
+from closeread.choice.cloze.encoding import Cloze
 from closeread.runtime.engine import Hardware, open_engine, usable_cores
 from closeread.runtime.filling import quantise
 from closeread.runtime.folder import ModelFolder

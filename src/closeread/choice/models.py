@@ -2,9 +2,9 @@
 
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from closeread.choice.cloze_scorer import ClozeScorer
+from closeread.choice.cloze.scorer import ClozeScorer
+from closeread.choice.cloze.settings import ClozeSettings
 from closeread.choice.scoring import Scorer
-from closeread.choice.settings import ClozeSettings
 from closeread.errors import require_extra
 from closeread.runtime.base import Base
 from closeread.runtime.engine import Engine, Hardware, open_engine
@@ -23,7 +23,7 @@ def open_scorer(model: ModelFolder | Base, hardware: Hardware) -> Scorer:
             open_engine(model, hardware), base.vocabulary, settings, base.config.max_tokens
         )
     require_extra("torch", f"The model in {model.path}", "torch")
-    from closeread.choice.whole_scorer import WholeScorer
+    from closeread.choice.paper.scorer import WholeScorer
     from closeread.runtime.networks import load_network
     from closeread.runtime.torch_engine import Placed
 

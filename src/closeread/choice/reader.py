@@ -9,7 +9,7 @@ import numpy as np
 
 from closeread.arrays import softmax
 from closeread.choice.blanks import count_blanks
-from closeread.choice.cloze_scorer import ClozeScorer
+from closeread.choice.cloze.scorer import ClozeScorer
 from closeread.choice.models import open_scorer
 from closeread.choice.results import Choice
 from closeread.choice.scoring import Request, Scorer
@@ -113,7 +113,7 @@ class ChoiceReader:
     def _instruction(self) -> Scorer:
         purpose = f"A question without exactly one blank goes to {INSTRUCTION_MODEL}, which"
         require_extra("torch", purpose, "torch", "transformers")
-        from closeread.choice.instruction import InstructionScorer
+        from closeread.choice.plain.scorer import InstructionScorer
 
         assert isinstance(self._scorer, ClozeScorer)
         base = Base.find(INSTRUCTION_MODEL, beside=self._path)

@@ -7,10 +7,11 @@ from typing import Any
 
 from torch import nn
 
-from closeread.choice.cloze_network import ClozeNetwork
-from closeread.choice.gated_network import GatedNetwork
-from closeread.choice.marked_network import MarkedNetwork
-from closeread.choice.settings import ClozeSettings, GatedSettings, MarkedSettings
+from closeread.choice.cloze.network import ClozeNetwork
+from closeread.choice.cloze.settings import ClozeSettings
+from closeread.choice.paper.gated_network import GatedNetwork
+from closeread.choice.paper.marked_network import MarkedNetwork
+from closeread.choice.paper.settings import GatedSettings, MarkedSettings
 from closeread.encoder.config import EncoderConfig
 from closeread.encoder.longformer import Lengthened, LongformerLayer, lengthened
 from closeread.encoder.network import Encoder

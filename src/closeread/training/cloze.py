@@ -12,11 +12,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from closeread.choice.blanks import count_blanks
-from closeread.choice.cloze import Cloze, Filling
-from closeread.choice.cloze_network import ClozeNetwork
+from closeread.choice.cloze.encoding import Cloze, Filling
+from closeread.choice.cloze.network import ClozeNetwork
+from closeread.choice.cloze.settings import ClozeSettings
 from closeread.choice.metrics import summarise
 from closeread.choice.passages import Relevance, cut
-from closeread.choice.settings import ClozeSettings
 from closeread.datasets.examples import ChoiceItem
 from closeread.encoder.network import as_tensors
 from closeread.errors import InputError

@@ -8,8 +8,9 @@ from typing import Any
 
 import torch
 
-from closeread.choice.gated_network import GatedNetwork, count_words, repeated_words
-from closeread.choice.settings import ClozeSettings, GatedSettings, MarkedSettings
+from closeread.choice.cloze.settings import ClozeSettings
+from closeread.choice.paper.gated_network import GatedNetwork, count_words, repeated_words
+from closeread.choice.paper.settings import GatedSettings, MarkedSettings
 from closeread.encoder.network import Encoder
 from closeread.runtime import networks
 from closeread.runtime.base import Base

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from closeread.choice.metrics import summarise
-from closeread.choice.whole import WholeItem, WholeItemNetwork
+from closeread.choice.paper.whole import WholeItem, WholeItemNetwork
 from closeread.datasets.examples import ChoiceItem
 from closeread.errors import InputError
 from closeread.training.task import Task

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from closeread.choice.paper.whole import WholeItem
 from closeread.choice.scoring import Request, Verdict
-from closeread.choice.whole import WholeItem
 from closeread.runtime.torch_engine import Placed
 from closeread.text.tokens import Vocabulary
 

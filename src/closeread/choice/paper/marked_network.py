@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from closeread.choice.marked import MARKERS, Chunks, encode_chunks
-from closeread.choice.whole import WholeItem, WholeItemNetwork
+from closeread.choice.paper.marked import MARKERS, Chunks, encode_chunks
+from closeread.choice.paper.whole import WholeItem, WholeItemNetwork
 from closeread.encoder.network import Batch, Encoder
 from closeread.text.tokens import Vocabulary
 

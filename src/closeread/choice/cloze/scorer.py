@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from closeread.arrays import Floats
-from closeread.choice.cloze import Cloze, Filling
+from closeread.choice.cloze.encoding import Cloze, Filling
+from closeread.choice.cloze.settings import ClozeSettings
 from closeread.choice.passages import Passage, Relevance
 from closeread.choice.scoring import Request, Verdict
-from closeread.choice.settings import ClozeSettings
 from closeread.progress import shown
 from closeread.runtime.engine import Engine
 from closeread.text.tokens import Vocabulary

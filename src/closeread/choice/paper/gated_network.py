@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from closeread.choice.blanks import BLANK
-from closeread.choice.settings import GatedSettings
-from closeread.choice.whole import WholeItem, WholeItemNetwork
+from closeread.choice.paper.settings import GatedSettings
+from closeread.choice.paper.whole import WholeItem, WholeItemNetwork
 from closeread.datasets.examples import ChoiceItem
 
 _BLANK_WORD = "@placeholder"

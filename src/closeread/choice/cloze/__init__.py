@@ -1,0 +1,1 @@
+"""Questions with one blank, filled by a masked language model."""

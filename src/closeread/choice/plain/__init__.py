@@ -1,0 +1,1 @@
+"""Plain questions, put to an instruction-tuned model."""
