@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from closeread.errors import InputError
 
 _FORMATS = "torque, marked, recam, race, wikihop, table or documents"
+_READ_FILES = ("ask", "timeline", "choose", "predict", "evaluate", "train", "text")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -24,7 +25,7 @@ class _Version(argparse.Action):
 
 def _shared() -> dict[str, _Parser]:
     """Groups of options that several commands take."""
-    names = ("model", "dates", "data", "json", "html", "windows")
+    names = ("model", "dates", "data", "json", "html", "windows", "encoding")
     groups = {name: _Parser(add_help=False) for name in names}
     add = groups["model"].add_argument_group("model").add_argument
     add("--model", metavar="NAME_OR_FOLDER", help="a shipped name, a folder or a hub owner/name")
@@ -42,6 +43,9 @@ def _shared() -> dict[str, _Parser]:
     add("--format", help=f"{_FORMATS}; default: told from the content")
     add("--label-base", type=int, choices=[0, 1], help="whether numeric labels count from 0 or 1")
 
+    groups["encoding"].add_argument(
+        "--encoding", metavar="NAME", help="of text that is not UTF-8, UTF-16 or Windows-1252"
+    )
     groups["json"].add_argument("--json", action="store_true", help="print JSON")
     groups["html"].add_argument(
         "--html", type=Path, metavar="OUT", help="write a report; - prints it"
@@ -64,6 +68,8 @@ def build_parser() -> argparse.ArgumentParser:
 
     def command(name: str, summary: str, groups: str = "") -> Any:
         parents = [shared[group] for group in groups.split()]
+        if name in _READ_FILES:
+            parents.append(shared["encoding"])
         return commands.add_parser(
             name, help=summary, description=summary, parents=parents
         ).add_argument

@@ -43,7 +43,7 @@ def _print_timeline(result: Timeline) -> None:
 
 
 def ask(arguments: Namespace) -> None:
-    document = read_document(arguments.file)
+    document = read_document(arguments.file, encoding=arguments.encoding)
     for question in arguments.questions:
         check_question(question)
     check_outputs([arguments.html], [arguments.file], json=arguments.json)
@@ -63,7 +63,7 @@ def ask(arguments: Namespace) -> None:
 
 
 def timeline(arguments: Namespace) -> None:
-    document = read_document(arguments.file)
+    document = read_document(arguments.file, encoding=arguments.encoding)
     outs = [arguments.html, arguments.csv]
     check_outputs(outs, [arguments.file], json=arguments.json)
     reader = TemporalReader.load(arguments.model, **hardware(arguments))
@@ -80,7 +80,9 @@ def timeline(arguments: Namespace) -> None:
 
 
 def choose(arguments: Namespace) -> None:
-    documents = [read_document(file) for file in dict.fromkeys(arguments.files)]
+    documents = [
+        read_document(file, encoding=arguments.encoding) for file in dict.fromkeys(arguments.files)
+    ]
     check_question(arguments.question)
     check_options(arguments.options)
     check_outputs([arguments.html], arguments.files, json=arguments.json)
@@ -101,7 +103,8 @@ def choose(arguments: Namespace) -> None:
 
 def text(arguments: Namespace) -> None:
     # As bytes, so that no line end is translated and every offset holds.
-    sys.stdout.buffer.write(read_document(arguments.file).text.encode())
+    document = read_document(arguments.file, encoding=arguments.encoding)
+    sys.stdout.buffer.write(document.text.encode())
 
 
 def demo(arguments: Namespace) -> None:

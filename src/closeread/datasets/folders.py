@@ -1,6 +1,5 @@
 """Folders as data sets: of documents, of RACE articles, or of marked text."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,18 +12,16 @@ from closeread.datasets.marked import is_marked, scan_marked
 from closeread.datasets.race import read_race
 from closeread.datasets.rows import Row
 from closeread.documents.decoding import decode, reading
+from closeread.documents.folders import files_in, name_within, printable, regular
 from closeread.documents.reading import read_bytes, read_document
 from closeread.errors import CloseReadError, InputError
 
 TABLE_SUFFIXES = (*JSON_SUFFIXES, ".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
-_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 _SAMPLE = 15
 
 
 def open_folder(folder: Path, format: str | None) -> Dataset:
-    files = list(_walk(folder, ()))
-    if not files:
-        raise InputError(f"{folder} holds no files")
+    files = files_in(folder)
     if format is None:
         sample = files[:: max(1, len(files) // _SAMPLE)]
         format = Counter(map(_format_of, sample)).most_common(1)[0][0]
@@ -50,26 +47,9 @@ def head_of(path: Path) -> str:
         return file.read(1 << 16).replace(b"\0", b"").decode("ascii", "ignore")
 
 
-def _walk(folder: Path, parents: tuple[Path, ...]) -> Iterator[Path]:
-    real = folder.resolve()
-    if real in parents:  # a link back up the tree
-        return
-    with reading(folder):
-        paths = sorted(folder.iterdir(), key=lambda path: path.name)
-    for path in paths:
-        if path.name.startswith((".", "~$")) or path.name.lower() in _CLUTTER:
-            continue
-        if not os.path.isdir(path):  # noqa: PTH112 (unlike Path.is_dir, it never raises)
-            yield path
-        elif os.access(path, os.R_OK | os.X_OK):
-            yield from _walk(path, (*parents, real))
-        else:
-            yield path  # It becomes a bad row.
-
-
 def _format_of(path: Path) -> str:
     try:
-        head = head_of(_regular(path))
+        head = head_of(regular(path))
     except InputError:
         return "documents"
     if starts_like_json(head) and '"questions"' in head and '"options"' in head:
@@ -79,44 +59,27 @@ def _format_of(path: Path) -> str:
     return "table" if path.suffix.lower() in TABLE_SUFFIXES else "documents"
 
 
-def _regular(path: Path) -> Path:
-    """Opening a named pipe would wait for ever."""
-    with reading(path):
-        if not path.is_file():
-            raise InputError(f"{path} is a broken link, a closed folder or a special file")
-    return path
-
-
-def _id(path: Path, root: Path) -> str:
-    return _printable(path.relative_to(root).as_posix())
-
-
-def _printable(text: str) -> str:
-    """A file name need not be valid UTF-8, but the output must be."""
-    return text.encode("utf-8", "backslashreplace").decode()
-
-
 def _documents(files: list[Path], root: Path) -> Iterator[DocumentItem | BadRow]:
     for path in files:
         try:
-            yield DocumentItem(id=_id(path, root), text=read_document(_regular(path)).text)
+            yield DocumentItem(id=name_within(path, root), text=read_document(regular(path)).text)
         except CloseReadError as error:
-            yield BadRow(keys={"id": _id(path, root)}, error=_printable(str(error)))
+            yield BadRow(keys={"id": name_within(path, root)}, error=printable(str(error)))
 
 
 def _marked_passages(files: list[Path], root: Path) -> Iterator[TemporalPassage | BadRow]:
     for path in files:
         try:
-            yield from scan_marked(decode(read_bytes(_regular(path)), str(path)), str(path))
+            yield from scan_marked(decode(read_bytes(regular(path)), str(path)), str(path))
         except InputError as error:
-            yield BadRow(keys={"passage_id": _id(path, root)}, error=_printable(str(error)))
+            yield BadRow(keys={"passage_id": name_within(path, root)}, error=printable(str(error)))
 
 
 def _race_rows(files: list[Path], root: Path) -> Iterator[Row]:
     for path in files:
-        name = {"id": _id(path, root)}
+        name = {"id": name_within(path, root)}
         try:
-            for row in json_rows(load_json(_regular(path)), str(path)):
+            for row in json_rows(load_json(regular(path)), str(path)):
                 yield replace(row, cells={**name, **row.cells}, place=str(path))
         except InputError as error:
             cause = str(error).removeprefix(str(path)).lstrip(":, ")

@@ -53,9 +53,19 @@ _WORD_END = re.compile(
 _OTHER_CODE_PAGE = re.compile(rb"[\xc0-\xff]{6}|[a-z][\x82\x8e\xd2-\xd5]")
 
 
-def decode(content: bytes, source: str) -> str:
+def check_encoding(encoding: str | None) -> None:
+    try:
+        if encoding is not None:
+            "a".encode(encoding)
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"there is no encoding {encoding!r}; some are cp1250, cp1251, mac-roman and shift-jis"
+        ) from error
+
+
+def decode(content: bytes, source: str, encoding: str | None = None) -> str:
     """The text without its byte-order mark, line ends as they were."""
-    encoding = detect_encoding(io.BytesIO(content), source)
+    encoding = encoding or detect_encoding(io.BytesIO(content), source)
     text = content.decode(encoding, _MARK_DAMAGE).lstrip("\ufeff")
     if (at := text.find(DAMAGE)) >= 0:
         line = len(re.findall(r"\r\n?|\n", text[:at])) + 1
