@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from closeread.report import notebook_frame
 from closeread.text.spans import Span
 
 
@@ -26,7 +27,9 @@ class Choice:
     def to_dict(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if key != "documents"}
 
-    def _repr_html_(self) -> str:
-        from closeread.report import notebook_frame  # it imports this module
+    def _report_data_(self) -> dict[str, Any]:
+        documents = list(self.documents.items())  # JavaScript reorders keys such as "2"
+        return {"kind": "choice", "documents": documents, "choice": self.to_dict()}
 
+    def _repr_html_(self) -> str:
         return notebook_frame(self, title="Choice")

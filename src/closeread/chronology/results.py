@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from closeread.datasets.examples import Status
 from closeread.documents.document import Quote
+from closeread.report import notebook_frame
 from closeread.text.spans import Span
 
 Basis = Literal["model", "stated_times", "inferred"]
@@ -118,7 +119,9 @@ class Timeline:
         del shown["document"], shown["texts"]
         return shown
 
-    def _repr_html_(self) -> str:
-        from closeread.report import notebook_frame  # it imports this module
+    def _report_data_(self) -> dict[str, Any]:
+        documents = list((self.texts or {"": self.document}).items())
+        return {"kind": "timeline", "documents": documents, "timeline": self.to_dict()}
 
+    def _repr_html_(self) -> str:
         return notebook_frame(self, title="Timeline")

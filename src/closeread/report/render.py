@@ -2,14 +2,18 @@
 
 import html
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
-from closeread.choice.results import Choice
-from closeread.chronology.results import Timeline
 from closeread.report.single_file import asset, single_file
-from closeread.temporal.results import Answer
 
-Result = Timeline | Sequence[Answer] | Choice
+
+class Drawable(Protocol):
+    """A result that says what to draw, so that this package need import none of them."""
+
+    def _report_data_(self) -> dict[str, Any]: ...
+
+
+Result = Drawable | Sequence[Drawable]  # a timeline, a choice, or a list of answers
 
 
 def render_report(result: Result, *, title: str) -> str:
@@ -32,11 +36,12 @@ def notebook_frame(result: Result, *, title: str) -> str:
 
 
 def _view_data(result: Result) -> dict[str, Any]:
-    if isinstance(result, Timeline):
-        return {"kind": "timeline", "text": result.document, "timeline": result.to_dict()}
-    if isinstance(result, Choice):
-        documents = list(result.documents.items())  # JavaScript reorders keys such as "2"
-        return {"kind": "choice", "documents": documents, "choice": result.to_dict()}
-    texts = list(dict.fromkeys(answer.document for answer in result))  # each text once
-    answers = [{"text": texts.index(each.document), "answer": each.to_dict()} for each in result]
-    return {"kind": "answers", "texts": texts, "answers": answers}
+    if not isinstance(result, Sequence):
+        data = result._report_data_()
+        return _view_data([result]) if data["kind"] == "answer" else data
+    numbers: dict[tuple[tuple[str, str], ...], int] = {}  # each set of documents is held once
+    answers = []
+    for data in (each._report_data_() for each in result):
+        number = numbers.setdefault(tuple(data["documents"]), len(numbers))
+        answers.append({"documents": number, "answer": data["answer"]})
+    return {"kind": "answers", "cases": list(numbers), "answers": answers}

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from closeread.report import notebook_frame
 from closeread.text.spans import Span
 
 Outcome = Literal["answered", "none", "anchor_not_found", "not_temporal"]
@@ -30,7 +31,8 @@ class Answer:
     def to_dict(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if key != "document"}
 
-    def _repr_html_(self) -> str:
-        from closeread.report import notebook_frame  # it imports this module
+    def _report_data_(self) -> dict[str, Any]:
+        return {"kind": "answer", "documents": [("", self.document)], "answer": self.to_dict()}
 
+    def _repr_html_(self) -> str:
         return notebook_frame([self], title="Answer")

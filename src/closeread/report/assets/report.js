@@ -1,10 +1,10 @@
 // Draws the one result that a report holds.
 
 const VIEWS = {
-  timeline: () => timelineView(DATA.text, DATA.timeline),
+  timeline: () => timelineView(DATA.documents[0][1], DATA.timeline),
   choice: () => choiceView(DATA.documents, DATA.choice),
   answers: () =>
-    answersView(DATA.answers.map(({ text, answer }) => ({ text: DATA.texts[text], answer }))),
+    answersView(DATA.answers.map(({ documents, answer }) => ({ text: DATA.cases[documents][0][1], answer }))),
 };
 
 document.getElementById("title").textContent = DATA.title;
