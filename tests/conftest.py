@@ -4,6 +4,9 @@ import pytest
 import tiny
 from hypothesis import settings
 
+from closeread.telemetry import turn_off_telemetry
+
+turn_off_telemetry()  # Some tests import ONNX Runtime before they import closeread.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # Tiny models gain nothing from threads, and one thread keeps runs comparable bit for bit.

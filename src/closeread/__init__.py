@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from closeread.errors import CloseReadError, InputError, MissingExtraError, ModelError
+from closeread.telemetry import turn_off_telemetry
 
 if TYPE_CHECKING:
     from closeread.choice.reader import ChoiceReader
@@ -22,6 +23,9 @@ _READERS = {
     "ChoiceReader": "closeread.choice.reader",
     "TemporalReader": "closeread.temporal.reader",
 }
+
+# Here, as ONNX Runtime stores a device id and queues its first report while it is being imported.
+turn_off_telemetry()
 
 
 def __getattr__(name: str) -> Any:

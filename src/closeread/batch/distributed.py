@@ -14,12 +14,13 @@ from closeread.batch.rows import STOPS_THE_JOB, Row, rows_of
 from closeread.batch.settings import Job
 from closeread.datasets.examples import BadRow, Example
 from closeread.errors import CloseReadError, InputError, ModelError
+from closeread.telemetry import TELEMETRY_OFF
 
 # A block is one task. Small ones keep every worker busy, and little is lost when a job is killed.
 _BLOCK_EXAMPLES = 16
 _BLOCK_BYTES = 50_000
 _LOCAL_ENVIRONMENT = {
-    "RAY_USAGE_STATS_ENABLED": "0",
+    **TELEMETRY_OFF,
     # Despite its name, this is what keeps Ray on the loopback address on Linux too.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
 }

@@ -33,7 +33,7 @@ class Session:
     def __init__(self, model: ModelFolder, precision: str, threads: int) -> None:
         if graph_file(precision) not in model.digests:
             raise ModelError(f"{model.path} has no {precision} graph: use --device torch")
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # for a program that imported it before closeread
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 3
