@@ -41,6 +41,8 @@ DOCUMENT_CHARS = Limit("CLOSEREAD_MAX_DOCUMENT_CHARS", 5_000_000, "characters")
 QUESTION_CHARS = Limit("CLOSEREAD_MAX_QUESTION_CHARS", 2_000, "characters")
 OPTIONS = Limit("CLOSEREAD_MAX_OPTIONS", 200, "options")
 OPTION_CHARS = Limit("CLOSEREAD_MAX_OPTION_CHARS", 1_000, "characters")
+CORRECTIONS = Limit("CLOSEREAD_MAX_CORRECTIONS", 5_000, "corrections")
+WORDING_CHARS = Limit("CLOSEREAD_MAX_WORDING_CHARS", 2_000, "characters")  # of a reworded entry
 # For what is held in memory at once: a document, a JSON file, one line of a streamed file.
 FILE_BYTES = Limit("CLOSEREAD_MAX_FILE_BYTES", 500_000_000, "bytes")
 JSON_DEPTH = Limit("CLOSEREAD_MAX_JSON_DEPTH", 64, "levels of JSON nesting")
@@ -52,6 +54,10 @@ def check_document(text: str, source: str = "the document") -> None:
 
 def check_question(question: str) -> None:
     _check_text(question, "the question", QUESTION_CHARS)
+
+
+def check_wording(wording: str) -> None:
+    _check_text(wording, "the new wording", WORDING_CHARS)
 
 
 def check_options(options: Sequence[str]) -> None:
