@@ -8,12 +8,12 @@ import onnxruntime
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
+from closeread.choice.building import cloze_network
 from closeread.encoder.inputs import pack
 from closeread.encoder.network import AdaptedLinear, Batch
 from closeread.runtime.base import Base
 from closeread.runtime.filling import quantise
 from closeread.runtime.int8_graph import calibrate, int8_constants, int8_linear
-from closeread.runtime.networks import cloze_network
 from closeread.samples import SAMPLES
 
 

@@ -4,6 +4,7 @@ import tiny
 import torch
 
 from closeread import ChoiceReader, InputError, MissingExtraError
+from closeread.choice.building import marked_network
 from closeread.choice.cloze.encoding import Cloze
 from closeread.choice.cloze.scorer import ClozeScorer
 from closeread.choice.cloze.settings import ClozeSettings
@@ -15,7 +16,6 @@ from closeread.choice.paper.whole import WholeItem
 from closeread.choice.scoring import Request
 from closeread.datasets.loading import load_examples
 from closeread.runtime.base import Base
-from closeread.runtime.networks import marked_network
 
 FILLER = "A wall stood there. " * 200
 QUESTION = "It was ___."

@@ -6,12 +6,12 @@ import tiny
 import torch
 from safetensors.numpy import load_file, save_file
 
+from closeread.choice.building import cloze_network, marked_network
 from closeread.encoder.inputs import pack
 from closeread.encoder.int8 import Int8Map, int8_available
 from closeread.encoder.network import Batch
 from closeread.errors import ModelError
 from closeread.runtime.base import Base
-from closeread.runtime.networks import cloze_network, marked_network
 
 CPU = torch.device("cpu")
 IDS = [5 + (7 * n) % 20 for n in range(60)]

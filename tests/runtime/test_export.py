@@ -7,10 +7,12 @@ import tiny
 from onnx import TensorProto, helper, numpy_helper
 
 from closeread import TemporalReader
+from closeread.choice import building as choice
 from closeread.choice.cloze.encoding import Cloze
 from closeread.runtime.engine import Hardware, open_engine, usable_cores
 from closeread.runtime.filling import quantise
 from closeread.runtime.folder import ModelFolder
+from closeread.temporal import building as temporal
 from closeread.training.run import train
 
 TEXTS = ["Fell", "They failed. Then we left.", "They failed and the crew xylophoned. " * 6]
@@ -18,9 +20,10 @@ TEXTS = ["Fell", "They failed. Then we left.", "They failed and the crew xylopho
 
 def assert_engines_agree(folder, inputs):
     model = ModelFolder.open(folder)
-    reference = open_engine(model, Hardware(device="torch"))
+    load_network = (temporal if model.architecture == "temporal" else choice).load_network
+    reference = open_engine(model, Hardware(device="torch"), load_network)
     for precision, tolerance in (("fp32", 1e-3), ("int8", 0.25)):
-        engine = open_engine(model, Hardware(precision=precision))
+        engine = open_engine(model, Hardware(precision=precision), load_network)
         for one in inputs:
             ours, theirs = engine(one), reference(one)
             assert ours.keys() == theirs.keys()

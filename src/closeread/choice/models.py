@@ -1,5 +1,7 @@
 """The scorer for each kind of model that `--model` can name."""
 
+from typing import TYPE_CHECKING
+
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from closeread.choice.cloze.scorer import ClozeScorer
@@ -11,6 +13,9 @@ from closeread.runtime.engine import Engine, Hardware, open_engine
 from closeread.runtime.folder import ModelFolder
 from closeread.text.tokens import Vocabulary
 
+if TYPE_CHECKING:
+    from torch import nn
+
 _OWN_ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
 
 
@@ -19,22 +24,26 @@ def open_scorer(model: ModelFolder | Base, hardware: Hardware) -> Scorer:
         return _untrained(model, hardware)
     if model.architecture == "cloze":
         base, settings = model.base, model.settings(ClozeSettings)
-        return ClozeScorer(
-            open_engine(model, hardware), base.vocabulary, settings, base.config.max_tokens
-        )
+        engine = open_engine(model, hardware, _load_network)
+        return ClozeScorer(engine, base.vocabulary, settings, base.config.max_tokens)
     require_extra("torch", f"The model in {model.path}", "torch")
     from closeread.choice.paper.scorer import WholeScorer
-    from closeread.runtime.networks import load_network
     from closeread.runtime.torch_engine import Placed
 
-    return WholeScorer(Placed(load_network(model), hardware), word_counter())
+    return WholeScorer(Placed(_load_network(model), hardware), word_counter())
+
+
+def _load_network(model: ModelFolder) -> "nn.Module":
+    from closeread.choice.building import load_network
+
+    return load_network(model)
 
 
 def _untrained(base: Base, hardware: Hardware) -> Scorer:
     require_extra("torch", f"Reading with the untrained model {base.name}", "torch", "transformers")
     engine: Engine
     if base.hub_config.get("model_type") in _OWN_ARCHITECTURES:
-        from closeread.runtime.networks import cloze_network
+        from closeread.choice.building import cloze_network
         from closeread.runtime.torch_engine import TorchEngine
 
         engine, max_tokens = TorchEngine(cloze_network(base, {}), hardware), base.config.max_tokens

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 
 from closeread.batch.exports import read_predictions, recam_submission
 from closeread.batch.job import Job, run_batch
-from closeread.batch.leaderboard import Leaderboard
 from closeread.cli import printing
 from closeread.cli.outputs import check_output, write_output
 from closeread.datasets.dataset import Dataset
@@ -15,6 +14,7 @@ from closeread.datasets.loading import open_dataset
 from closeread.datasets.rows import strictly
 from closeread.errors import InputError, require_extra
 from closeread.evaluation import run as evaluation
+from closeread.evaluation.leaderboard import Leaderboard
 from closeread.evaluation.report import Row
 from closeread.training.recipe import parse_overrides, read_recipe
 

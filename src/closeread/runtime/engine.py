@@ -3,13 +3,17 @@
 import math
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from closeread.arrays import Arrays, Floats
 from closeread.errors import InputError, require_extra
 from closeread.runtime.folder import ModelFolder
+
+if TYPE_CHECKING:
+    from torch import nn
 
 PRECISIONS = ("auto", "int8", "fp32", "bf16")
 _DEVICE = re.compile(r"cpu|torch|(cuda|mps|xpu)(:[0-9]+)?")
@@ -68,16 +72,18 @@ def usable_cores(cgroup: Path = _CGROUP) -> int:
     return cores or 1
 
 
-def open_engine(model: ModelFolder, hardware: Hardware) -> Engine:
+def open_engine(
+    model: ModelFolder, hardware: Hardware, load_network: Callable[[ModelFolder], "nn.Module"]
+) -> Engine:
+    """The folder's graph in ONNX Runtime, or on any other device what `load_network` builds.
+
+    `load_network` is called only when torch is needed, and should import it only then.
+    """
     if hardware.device == "cpu":
         from closeread.runtime.session import Session
 
         return Session(model, hardware.chosen_precision, hardware.chosen_threads)
-    if hardware.chosen_precision == "int8" and model.architecture == "temporal":
-        # torch's int8 picks its outliers over all rows, so questions would affect one another.
-        raise InputError("a temporal model runs in int8 only with device cpu")
     require_extra("torch", f"Running on {hardware.device}", "torch")
-    from closeread.runtime.networks import load_network
     from closeread.runtime.torch_engine import TorchEngine
 
     return TorchEngine(load_network(model), hardware)

@@ -9,12 +9,13 @@ from itertools import islice
 from closeread.chronology.results import Timeline
 from closeread.errors import InputError, ModelError
 from closeread.limits import check_document, check_question
-from closeread.runtime.engine import Hardware, open_engine
+from closeread.runtime.engine import Hardware
 from closeread.runtime.folder import SHIPPED, ModelFolder, find_model
 from closeread.temporal.answering import Answerer
 from closeread.temporal.between import Between
 from closeread.temporal.decision import Decision
 from closeread.temporal.encoding import TemporalEncoding
+from closeread.temporal.engine import open_temporal_engine
 from closeread.temporal.results import Answer
 from closeread.temporal.scanning import Scanner
 from closeread.temporal.settings import TemporalSettings
@@ -53,7 +54,7 @@ class TemporalReader:
         settings, base = folder.settings(TemporalSettings), folder.base
         encoding = TemporalEncoding(base.vocabulary, settings, base.config.max_tokens)
         return cls(
-            Scanner(open_engine(folder, hardware), encoding, folder.settings(Decision)),
+            Scanner(open_temporal_engine(folder, hardware), encoding, folder.settings(Decision)),
             orders_events=settings.interaction_layers > 0,
             fingerprint=f"{folder.fingerprint}-{hardware.chosen_precision}",
         )

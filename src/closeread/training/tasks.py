@@ -8,14 +8,15 @@ from typing import Any
 
 import torch
 
+from closeread.choice.building import WORDS, cloze_network, marked_network
 from closeread.choice.cloze.settings import ClozeSettings
 from closeread.choice.paper.gated_network import GatedNetwork, count_words, repeated_words
 from closeread.choice.paper.settings import GatedSettings, MarkedSettings
 from closeread.encoder.network import Encoder
-from closeread.runtime import networks
 from closeread.runtime.base import Base
 from closeread.runtime.folder import ModelFolder
 from closeread.settings import settings_from
+from closeread.temporal.building import temporal_network
 from closeread.temporal.decision import Decision
 from closeread.temporal.encoding import TemporalEncoding
 from closeread.temporal.settings import TemporalSettings
@@ -46,7 +47,7 @@ class GatedTraining:
 
 def _temporal(given: Ingredients) -> Task:
     base = given.find_base()
-    network = networks.temporal_network(base, given.values)
+    network = temporal_network(base, given.values)
     settings, donor = settings_from(TemporalTraining, given.values), None
     if settings.heads_from and not given.start:
         donor = find_donor(settings.heads_from, network.settings, base.vocabulary)
@@ -64,7 +65,7 @@ def _temporal(given: Ingredients) -> Task:
 
 def _cloze(given: Ingredients) -> Task:
     base = given.find_base()
-    network = networks.cloze_network(base, given.values)
+    network = cloze_network(base, given.values)
     return ClozeTask(
         network=network,
         network_settings=settings_from(ClozeSettings, given.values),
@@ -78,7 +79,7 @@ def _cloze(given: Ingredients) -> Task:
 
 def _marked(given: Ingredients) -> Task:
     return WholeItemTask(
-        network=networks.marked_network(given.find_base(), given.values),
+        network=marked_network(given.find_base(), given.values),
         settings=asdict(settings_from(MarkedSettings, given.values)),
         train=given.train,
         dev=given.dev,
@@ -89,7 +90,7 @@ def _gated(given: Ingredients) -> Task:
     settings = settings_from(GatedSettings, given.values)
     training, vectors = settings_from(GatedTraining, given.values), {}
     if given.start:
-        words = json.loads((given.start.path / networks.WORDS).read_bytes())
+        words = json.loads((given.start.path / WORDS).read_bytes())
     else:
         counts = count_words(given.train)
         words = repeated_words(counts)
@@ -105,7 +106,7 @@ def _gated(given: Ingredients) -> Task:
         settings=asdict(settings),
         train=given.train,
         dev=given.dev,
-        files={networks.WORDS: json.dumps(words).encode()},
+        files={WORDS: json.dumps(words).encode()},
     )
 
 

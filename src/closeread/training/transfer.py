@@ -10,7 +10,7 @@ from closeread.encoder.inputs import Packed
 from closeread.encoder.network import Batch
 from closeread.errors import InputError
 from closeread.runtime.folder import ModelFolder, find_model
-from closeread.runtime.networks import load_network
+from closeread.temporal.building import load_network
 from closeread.temporal.network import TemporalNetwork
 from closeread.temporal.settings import TemporalSettings
 from closeread.text.tokens import Vocabulary
@@ -47,7 +47,6 @@ def adopt_heads(
 ) -> None:
     """The maps that read the encoder are refitted to give what they gave; the rest are copied."""
     source = load_network(donor)
-    assert isinstance(source, TemporalNetwork)
     if any(linear.int8 for linear in network.encoder.linear_maps()):
         source.encoder.use_int8()
     source.to(network.encoder.device)

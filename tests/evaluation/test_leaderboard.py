@@ -6,9 +6,9 @@ import tiny
 from hypothesis import given
 from hypothesis import strategies as st
 
-from closeread.batch.leaderboard import nltk_tokens
 from closeread.datasets.loading import load_examples
 from closeread.errors import InputError
+from closeread.evaluation.leaderboard import nltk_tokens
 
 
 @pytest.fixture(scope="class")
