@@ -41,6 +41,7 @@ def test_download_takes_no_default_model_for_a_folder(cli, monkeypatch):
     monkeypatch.setattr("closeread.cli.setup.fetch", fetched.append)
     monkeypatch.setattr("closeread.cli.setup.find_spec", lambda _: True)
     assert cli("download")[0] == 0
-    temporal, choice, instruction = fetched
+    temporal, choice, extractive, instruction = fetched
     assert (temporal.path, choice.path) == (SHIPPED / "temporal", SHIPPED / "choice")
+    assert extractive.path == SHIPPED / "extractive"
     assert (instruction.name, instruction.folder) == (INSTRUCTION_MODEL, None)

@@ -29,12 +29,13 @@ WEIGHTS = "weights.safetensors"
 CARD = "README.md"
 SHIPPED = Path(__file__).parents[1] / "models"
 
-Reader = Literal["temporal", "choice"]
+Reader = Literal["temporal", "choice", "extractive"]
 READER_OF: dict[str, Reader] = {
     "temporal": "temporal",
     "cloze": "choice",
     "marked": "choice",
     "gated": "choice",
+    "extractive": "extractive",
 }
 _Settings = TypeVar("_Settings", bound="DataclassInstance")
 
@@ -46,6 +47,7 @@ class ModelFolder:
     values: dict[str, Any]
     base_record: dict[str, Any] | None
     digests: dict[str, str]  # of every file that reading needs
+    beside: Path | None = None  # another model's folder, whose bundled base it may share
 
     @classmethod
     def open(cls, path: Path) -> "ModelFolder":
@@ -105,7 +107,7 @@ class ModelFolder:
         if self.base_record is None:
             raise ModelError(f"{self.path} has no base encoder")
         name, revision = self.base_record["name"], self.base_record.get("revision")
-        folder = find_bundled(name, self.path) or (None if revision else Path(name))
+        folder = find_bundled(name, self.beside or self.path) or (None if revision else Path(name))
         if folder and not folder.is_dir():
             raise ModelError(f"{self.path} was trained on the encoder in {name}, not there now")
         return Base(name, revision, folder, self.base_record.get("sha256"))
