@@ -77,7 +77,8 @@ def int8_linear(name: str, source: str, target: str) -> list[NodeProto]:
         rows = add("Mul", add("Sub", source, f"{name}.centre"), f"{name}.gain")
         kind, sizes = "int8.signed", add("Abs", rows)
     largest = add("Max", add("ReduceMax", sizes, "int8.features"), f"{kind}.least")
-    levels = add("QuantizeLinear", add("Div", rows, largest), f"{kind}.step", f"{kind}.zero")
+    unit = add("Div", rows, largest)
+    levels = add("QuantizeLinear", unit, f"{kind}.step", f"{kind}.zero", domain="com.microsoft")
     product = add(
         "MatMulIntegerToFloat",
         *(levels, f"{name}.levels", f"{kind}.step", f"{name}.scales", f"{kind}.zero"),

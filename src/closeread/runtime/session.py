@@ -15,6 +15,7 @@ from closeread.arrays import Arrays, Floats
 from closeread.errors import ModelError
 from closeread.runtime.filling import GRAPH_WEIGHTS, graph_file, graph_weights
 from closeread.runtime.folder import ModelFolder
+from closeread.runtime.portable_graph import portable
 from closeread.storage import write_atomically
 
 CACHE_VARIABLE = "CLOSEREAD_CACHE"
@@ -53,7 +54,7 @@ class Session:
             options.add_external_initializers_from_files_in_memory(
                 [GRAPH_WEIGHTS], [content], [len(content)]
             )
-        graph = (model.path / graph_file(precision)).read_bytes()
+        graph = portable((model.path / graph_file(precision)).read_bytes())
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self._inputs = [one.name for one in self._session.get_inputs()]
         self._outputs = [one.name for one in self._session.get_outputs()]
