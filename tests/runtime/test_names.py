@@ -1,7 +1,9 @@
 """What the name of a base or of a device means."""
 
 import re
+from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -45,6 +47,31 @@ def test_only_a_gpu_has_a_number(device):
         Hardware(device=device)
 
 
-def test_auto_precision_follows_the_device():
-    wanted = {"cpu": "int8", "torch": "fp32", "cuda": "bf16", "cuda:1": "bf16", "mps": "bf16"}
+@pytest.mark.parametrize("kind", ["cuda", "xpu"])
+def test_auto_precision_is_bf16_only_on_a_gpu_that_does_not_emulate_it(kind, monkeypatch):
+    """torch's own check runs, on a made-up machine with an old GPU and a new one."""
+    current = [0]
+
+    @contextmanager
+    def device(chosen):
+        current.append(chosen.index or 0)
+        yield
+        current.pop()
+
+    def properties(*_):
+        return SimpleNamespace(major=7 + current[-1], has_bfloat16_conversions=bool(current[-1]))
+
+    fakes = {
+        "is_available": lambda: True,
+        "device_count": lambda: 2,
+        "current_device": lambda: current[-1],
+        "device": device,
+        "get_device_properties": properties,
+    }
+    for name, fake in fakes.items():
+        monkeypatch.setattr(f"torch.{kind}.{name}", fake)
+    monkeypatch.setattr("torch.cuda._check_bf16_tensor_supported", lambda _: True)
+    assert Hardware(device=kind, precision="bf16").chosen_precision == "bf16"
+    wanted = {"cpu": "int8", "torch": "fp32", "mps": "fp32"}
+    wanted |= {kind: "fp32", f"{kind}:1": "bf16", f"{kind}:2": "fp32"}
     assert {device: Hardware(device=device).chosen_precision for device in wanted} == wanted

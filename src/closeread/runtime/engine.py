@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -47,16 +48,31 @@ class Hardware:
     def on_gpu(self) -> bool:
         return self.device not in ("cpu", "torch")
 
-    @property
+    @cached_property
     def chosen_precision(self) -> str:
         if self.precision != "auto":
             return self.precision
-        return "bf16" if self.on_gpu else "int8" if self.device == "cpu" else "fp32"
+        if self.device == "cpu":
+            return "int8"
+        return "bf16" if self.on_gpu and _has_native_bf16(self.device) else "fp32"
 
     @property
     def chosen_threads(self) -> int:
         usual = os.environ.get("OMP_NUM_THREADS", "")
         return self.threads or (int(usual) if usual.isdecimal() else 0) or usable_cores()
+
+
+def _has_native_bf16(device: str) -> bool:
+    """Older GPUs emulate it, which is slower than fp32. For Apple's, torch can't tell which do."""
+    require_extra("torch", f"Running on {device}", "torch")
+    import torch
+
+    kind, _, number = device.partition(":")
+    gpus = getattr(torch, kind)
+    if kind == "mps" or not gpus.is_available() or int(number or 0) >= gpus.device_count():
+        return False  # A device that is not there is refused when the network is moved to it.
+    with gpus.device(torch.device(device)):
+        return bool(gpus.is_bf16_supported(including_emulation=False))
 
 
 def usable_cores(cgroup: Path = _CGROUP) -> int:
