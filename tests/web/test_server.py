@@ -1,9 +1,13 @@
+import json
 import os
 import re
 import signal
 import socket
 import subprocess
 import sys
+import time
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -19,6 +23,12 @@ from web.fakes import FakeChoice, FakeTemporal
 import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 serve(host="127.0.0.1", port=0, token=None, load_temporal=FakeTemporal, load_choice=FakeChoice)
+"""
+ENDLESS = """
+def endless():
+    print("reading", flush=True)
+    while True:
+        pass
 """
 
 
@@ -44,16 +54,39 @@ def test_bad_settings_are_refused_before_a_model_loads():
         assert "in use" in refusal(port=taken.getsockname()[1])
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
-def test_serves_logs_nothing_and_stops_cleanly():
+def start(program):
     paths = [str(Path(__file__).parents[1]), *sys.path]
-    with subprocess.Popen(
-        [sys.executable, "-c", SERVE],
+    return subprocess.Popen(
+        [sys.executable, "-c", program],
         env={**os.environ, "PYTHONPATH": os.pathsep.join(paths)},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-    ) as process:
+    )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+@pytest.mark.parametrize("signals", [["SIGINT"], ["SIGINT", "SIGINT"], ["SIGTERM"]])
+def test_a_signal_stops_a_server_whose_reading_never_ends(signals):
+    with start(ENDLESS + SERVE.replace("=FakeChoice", "=endless")) as process:
+        try:
+            port = int(re.search(r":(\d+)", process.stdout.readline())[1])
+            with closing(HTTPConnection("127.0.0.1", port)) as client:
+                body = {"text": "It failed.", "question": "What?", "options": ["a", "b"]}
+                headers = {"Content-Type": "application/json"}
+                client.request("POST", "/v1/choose", json.dumps(body), headers)
+                assert process.stdout.readline() == "reading\n"
+                for name in signals:
+                    process.send_signal(getattr(signal, name))
+                    time.sleep(0.1)  # Two at once would arrive as one.
+                assert (process.wait(timeout=60), process.stdout.read()) == (0, "")
+        finally:
+            process.kill()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_serves_logs_nothing_and_stops_cleanly():
+    with start(SERVE) as process:
         try:
             url = re.search(r"http://\S+", process.stdout.readline())[0]
             upload = f"{url}/v1/document?name=private.txt"

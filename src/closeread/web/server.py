@@ -28,11 +28,13 @@ def serve(
     """Serve until interrupted. Port 0 takes any free port; the address goes to standard error.
 
     The temporal reader is loaded at once, and the choice reader when it is first needed.
+    An interrupt while a document is being read ends the whole process.
     """
     require_extra("serve", "The web server", "fastapi", "uvicorn")
     import uvicorn
 
     from closeread.web.app import create_app
+    from closeread.web.stopping import PromptServer
 
     load_temporal = cache(load_temporal)
     app = create_app(load_temporal=load_temporal, load_choice=load_choice, host=host, token=token)
@@ -48,7 +50,7 @@ def serve(
         )
         # uvicorn raises the interrupt again after a clean stop.
         with suppress(KeyboardInterrupt), without_reading_bars():
-            uvicorn.Server(config).run(sockets=[listener])
+            PromptServer(config).run(sockets=[listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:
