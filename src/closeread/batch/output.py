@@ -19,6 +19,7 @@ from closeread.batch.formats import encode
 from closeread.batch.identity import Identity, differences
 from closeread.batch.state import Progress, State, Tally
 from closeread.errors import CloseReadError, InputError
+from closeread.storage import make_folder, sync_folder
 
 # Rows that come faster than this share one wait for the disk.
 COMMIT_SECONDS = 0.25
@@ -59,7 +60,7 @@ class OutputFile:
         """Hold the file against other jobs, and bring it in line with `self.progress`."""
         with ExitStack() as held:
             with self._writing():
-                self._state.folder.mkdir(parents=True, exist_ok=True)
+                make_folder(self._state.folder)
                 try:
                     held.enter_context(FileLock(self._state.lock, timeout=0))
                 except Timeout as error:
@@ -71,6 +72,7 @@ class OutputFile:
                 else:
                     self._state.save_identity(identity)
                     self._commit(header, Tally())
+                    sync_folder(self.path.resolve().parent)
             yield
 
     def add(self, text: str, tally: Tally) -> None:

@@ -14,7 +14,7 @@ from closeread.errors import InputError
 from closeread.evaluation.report import Row
 from closeread.evaluation.run import passages_for
 from closeread.reproduction.plan import Run
-from closeread.storage import write_atomically
+from closeread.storage import make_folder, write_atomically
 from closeread.training.recipe import read_recipe
 from closeread.training.run_folder import RunFolder
 
@@ -68,7 +68,7 @@ class RunResults:
             "data": self._data_digest(),
             "validation": trained.scores,
         }
-        self.results.mkdir(parents=True, exist_ok=True)
+        make_folder(self.results)
         write_atomically(self._record, json.dumps(record, indent=2).encode())
         folder = RunFolder(self.model)
         for checkpoint in (folder.checkpoint, folder.best):  # Four times the model's own size.

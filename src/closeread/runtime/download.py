@@ -1,6 +1,5 @@
 """Fetching everything that a model needs, into the caches or into a folder for another machine."""
 
-import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +9,7 @@ from closeread.runtime.base import Base, bundled_base
 from closeread.runtime.filling import graph_file
 from closeread.runtime.folder import CARD, CONFIG, ModelFolder
 from closeread.runtime.session import cached_weights
-from closeread.storage import file_digest
+from closeread.storage import file_digest, make_folder, replacing
 
 
 def fetch(model: ModelFolder | Base) -> list[Base]:
@@ -37,16 +36,12 @@ def bundle(model: ModelFolder | Base, name: str, root: Path) -> Path:
 
 def _copy(files: Sequence[Path], folder: Path) -> None:
     """Each file appears whole or not at all, and none is overwritten."""
-    folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     for file in files:
         target = folder / file.name
         if target.exists():
             if file_digest(target) != file_digest(file):
                 raise InputError(f"{target} is there already and differs: choose another --to")
             continue
-        partial = folder / f".{file.name}.{os.getpid()}.partial"
-        try:
-            shutil.copyfile(file, partial)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+        with file.open("rb") as source, replacing(target) as copy:
+            shutil.copyfileobj(source, copy)

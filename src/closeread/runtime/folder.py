@@ -18,7 +18,7 @@ from closeread.runtime import hub
 from closeread.runtime.base import PINNED, Base, find_bundled, read_json_object
 from closeread.runtime.packing import unpacked
 from closeread.settings import settings_from
-from closeread.storage import file_digest, write_atomically
+from closeread.storage import file_digest, make_folder, write_atomically
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -160,7 +160,7 @@ def write_model(
     card: str,
 ) -> None:
     """The config goes last, so that a folder is never taken for a model before it is whole."""
-    path.mkdir(parents=True, exist_ok=True)
+    make_folder(path)
     for name, content in {**files, CARD: card.encode()}.items():
         write_atomically(path / name, content)
     config = {

@@ -9,7 +9,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from closeread.errors import InputError
-from closeread.storage import write_atomically
+from closeread.storage import make_folder, write_atomically
 
 RUN_VERSION = 1
 # What these lead to is recorded as well. When a release or the hub changes the weights behind a
@@ -69,7 +69,7 @@ class RunFolder:
     @contextmanager
     def claimed(self, identity: dict[str, Any]) -> Iterator[None]:
         self.check(identity)
-        self.state.mkdir(parents=True, exist_ok=True)
+        make_folder(self.state)
         try:
             held = FileLock(self.state / "lock", timeout=0).acquire()
         except Timeout as error:
