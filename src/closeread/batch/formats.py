@@ -10,9 +10,7 @@ from closeread.batch.rows import Row
 from closeread.batch.settings import Task
 from closeread.datasets.spreadsheet import csv_line
 from closeread.errors import InputError
-
-# JSON allows these unescaped, but `str.splitlines` and some editors end a line at them.
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+from closeread.text.terminal import printable_json
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ def format_for(out: Path | None, task: Task) -> Format:
 
 
 def json_line(row: Row) -> str:
-    return json.dumps(row, ensure_ascii=False).translate(_LINE_BREAKS) + "\n"
+    return printable_json(json.dumps(row, ensure_ascii=False)) + "\n"
 
 
 def encode(text: str) -> bytes:

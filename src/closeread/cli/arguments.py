@@ -12,7 +12,7 @@ _READ_FILES = ("ask", "timeline", "choose", "predict", "evaluate", "train", "tex
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}\nSee '{self.prog} --help'.")
+        raise InputError(f"{message}. See '{self.prog} --help'.")
 
 
 class _Version(argparse.Action):

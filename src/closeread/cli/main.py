@@ -1,16 +1,17 @@
 """The `closeread` command: run one subcommand, and turn what goes wrong into an exit status."""
 
 import errno
-import io
 import logging
-import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from closeread.cli.arguments import build_parser
+from closeread.cli.streams import discard, guarded_streams
 from closeread.errors import CloseReadError
+from closeread.text.terminal import printable
 
 BAD_INPUT = 2
 _INTERRUPTED = 130
@@ -23,16 +24,21 @@ _MODULES = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    with guarded_streams(), _messages_shown():
+        return _run(argv)
+
+
+@contextmanager
+def _messages_shown() -> Iterator[None]:
     log = logging.getLogger("closeread")
     handler, level = logging.StreamHandler(), log.level
+    handler.setFormatter(_PrintableFormatter())
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
-            return _run(argv)
+            yield
     finally:
         log.removeHandler(handler)
         log.setLevel(level)
@@ -46,8 +52,8 @@ def _run(argv: Sequence[str] | None) -> int:
         sys.stdout.flush()
     except CloseReadError as error:
         return _fail(str(error), 1 if _disk_failed(error) else BAD_INPUT)
-    except BrokenPipeError:
-        _drop_output()
+    except BrokenPipeError:  # The result's reader has seen enough, like `head`.
+        discard(sys.stdout)
         return 0
     except KeyboardInterrupt:
         return _fail("interrupted", _INTERRUPTED)
@@ -64,19 +70,21 @@ def _disk_failed(error: BaseException | None) -> bool:
     return getattr(error, "errno", None) in _DISK_FAILURES or _disk_failed(error.__cause__)
 
 
-def _drop_output() -> None:
-    """Python would flush again on exit, complain, and change the exit status."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
 def _fail(message: str, status: int) -> int:
     try:
         sys.stdout.flush()
     except OSError:
-        _drop_output()
-    print(f"closeread: {message}", file=sys.stderr)
+        discard(sys.stdout)
+    print(f"closeread: {printable(message)}", file=sys.stderr)
     return status
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    print(f"warning: {printable(str(message))}", file=sys.stderr)
+
+
+class _PrintableFormatter(logging.Formatter):
+    """Messages name files, and a file's name can hold a terminal's escape codes."""
+
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        return printable(record.message)

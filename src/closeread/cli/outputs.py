@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from closeread.cli.streams import discard
 from closeread.errors import InputError
 from closeread.storage import write_atomically
 
@@ -36,8 +38,12 @@ def check_output(out: Path, inputs: Sequence[str | Path]) -> None:
 def write_output(out: Path, content: str) -> None:
     encoded = content.encode(errors="replace")
     if is_standard_output(out):
-        sys.stdout.buffer.write(encoded)
+        try:
+            sys.stdout.buffer.write(encoded)
+        except BrokenPipeError:  # Its reader has seen enough, but other results may follow.
+            discard(sys.stdout)
     elif out.exists() and not out.is_file():  # A pipe or a device can't be replaced.
-        out.write_bytes(encoded)
+        with suppress(BrokenPipeError):
+            out.write_bytes(encoded)
     else:
         write_atomically(out.resolve(), encoded)

@@ -14,7 +14,7 @@ from closeread.choice.results import Choice
 from closeread.temporal.results import Answer, Event
 from closeread.text.sentences import find_sentences
 from closeread.text.spans import Span
-from closeread.text.terminal import printable
+from closeread.text.terminal import printable, printable_json
 
 _CONTEXT = 300  # characters shown on each side of an event, in a sentence that never ends
 _BAR = 20
@@ -38,7 +38,7 @@ def width() -> int:
 
 def print_json(value: object) -> None:
     unicode = (sys.stdout.encoding or "").lower().startswith("utf")
-    print(json.dumps(value, indent=2, ensure_ascii=not unicode))
+    print(printable_json(json.dumps(value, indent=2, ensure_ascii=not unicode)))
 
 
 def print_warnings(warnings: Iterable[str]) -> None:

@@ -13,6 +13,7 @@ from closeread.runtime.base import INSTRUCTION_MODEL, OFFLINE_VARIABLE, Base
 from closeread.runtime.download import bundle, fetch
 from closeread.runtime.folder import SHIPPED, ModelFolder, Reader, find_model
 from closeread.temporal.reader import TemporalReader
+from closeread.text.terminal import printable
 
 _log = logging.getLogger(__name__)
 
@@ -43,9 +44,9 @@ def download(arguments: Namespace) -> None:
     named = ((name, find_model(name)) for name in arguments.models)
     for name, model in named if arguments.models else _default_models():
         if arguments.to:
-            print(f"{name}: {bundle(model, name, arguments.to)}")
+            print(printable(f"{name}: {bundle(model, name, arguments.to)}"))
         else:
             fetch(model)
-            print(f"{name}: ready")
+            print(printable(f"{name}: ready"))
     if arguments.to:
         _log.info("On the other machine, set %s to this folder.", OFFLINE_VARIABLE)
