@@ -1,5 +1,6 @@
 """Reading one passage for the words that answer a question, as SQuAD 2.0 defines the task."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from closeread.arrays import Arrays, Ints, sigmoid
+from closeread.arrays import Arrays, Floats, Ints, sigmoid
 from closeread.encoder.inputs import pack
 from closeread.encoder.settings import EncoderSettings
 from closeread.errors import InputError
@@ -66,15 +67,8 @@ class ExtractiveReader:
 
         A passage too long for the encoder is read in overlapping windows.
         """
-        base = self.model.base
+        base, room = self.model.base, self._room(question)
         tokens = base.vocabulary.tokenize(passage)
-        asked = len(base.vocabulary.encode(question.strip()))
-        if asked > QUESTION_TOKENS:
-            raise InputError(
-                f"the question that starts {question[:40]!r} has {asked} tokens, "
-                f"and this model reads at most {QUESTION_TOKENS}: shorten it"
-            )
-        room = base.config.max_tokens - _SPECIAL_TOKENS - asked
         best = None
         for low, high in find_windows(
             len(tokens.ids), tokens.sentence_starts, size=room, overlap=room // 4
@@ -96,3 +90,35 @@ class ExtractiveReader:
                 start, end = tokens.words[inside[one]].start, tokens.words[inside[other]].end
                 best = Extract(passage[start:end], start, end, score)
         return best
+
+    def weigh(self, question: str, parts: Sequence[str]) -> Floats:
+        """For each of a few short texts, read as one, the log odds that it holds the answer.
+
+        This ranks them and gives no answer, so the longest lose their ends to fit one pass.
+        """
+        vocabulary, room = self.model.base.vocabulary, self._room(question)
+        encoded = [vocabulary.encode(" " + " ".join(part.split())) for part in parts]
+        longest = next(
+            n for n in range(room, 0, -1) if sum(min(len(e), n) for e in encoded) <= room
+        )
+        encoded = [tokens[:longest] for tokens in encoded]
+        inputs, place = encode(vocabulary, question, np.concatenate(encoded))
+        outputs = self.engine(inputs)
+        starts, ends = outputs["starts"], outputs["ends"]
+        odds = []
+        for tokens in encoded:
+            own = slice(place, place := place + len(tokens))
+            odds.append((np.maximum.accumulate(starts[own]) + ends[own]).max())
+        margins: Floats = np.array(odds, np.float32) - starts[0] - ends[0]
+        return margins
+
+    def _room(self, question: str) -> int:
+        """How many tokens of a passage fit beside the question."""
+        base = self.model.base
+        asked = len(base.vocabulary.encode(question.strip()))
+        if asked > QUESTION_TOKENS:
+            raise InputError(
+                f"the question that starts {question[:40]!r} has {asked} tokens, "
+                f"and this model reads at most {QUESTION_TOKENS}: shorten it"
+            )
+        return base.config.max_tokens - _SPECIAL_TOKENS - asked
