@@ -42,6 +42,7 @@ class Period:
     end: int
     grain: Grain
     offset: int | None = None  # seconds east of UTC, where the text gives a zone
+    microsecond: int = 0  # of `start`, where a log gives it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +83,11 @@ class Time:
     relation: Relation = "at"
     role: Role = "told"
     counted: bool = False  # from another time or an event, rather than stated
-    ambiguous: bool = False  # the text supports a second reading, which `period` spans too
+    ambiguous: bool = False  # the text supports a second reading
+    # Of a time that rests on an unsettled 03/04/2024: month first, then day first. `period` spans
+    # both. Any other ambiguous time has none, and `period` is its likelier reading.
+    readings: tuple[Period, ...] = ()
+    aside: bool = False  # a flashback, a plan or a passing remark: it leaves the day being told
     fault: str = ""  # "is a Tuesday, not a Monday", "is in no calendar", "has an unknown zone"
     trace: Trace
 
@@ -104,8 +109,9 @@ class Setting:
 
     time: Time
     period: Period  # the time's own, or for "told" the whole day, month or year around it
-    # "stamp" and "heading" as in `Role`. "told": the day or year that the story has reached, from
-    # an earlier sentence. "written": the sentence stands in a message or note of that time.
+    # "stamp" and "heading" as in `Role`. "told": the day or year that the story has reached, in
+    # this sentence or an earlier one, or that the title gives. "written": the sentence stands in a
+    # message or note of that time.
     basis: Literal["stamp", "heading", "told", "written"]
 
 

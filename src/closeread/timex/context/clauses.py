@@ -1,0 +1,120 @@
+"""How a time is told: as a step of the story, or as an aside that leaves the story's day alone."""
+
+import re
+from dataclasses import dataclass
+
+from closeread.timex.grammar.forms import Event, Expression, Neighbour, Offset, innermost
+from closeread.timex.grammar.verbs import PARTICIPLE, PAST_VERB
+from closeread.timex.grammar.vocabulary import FLAGS
+
+PAST_PERFECT = -2
+
+_ADVERBS = r"(?:(?:not|never|also|already|just|first|then|now|\w+ly)\s+){0,2}"
+_PLANNED = r"(?:due(?!\s+to)|set|scheduled|expected|planned|booked|slated|rescheduled|postponed)"
+_VERB = re.compile(
+    rf"""(?P<future>(?:\b(?:will|shall|won['’]t|would(?!\s+have)|(?-i:may|might)(?!\s+have))|['’]ll)
+        \s+{_ADVERBS}(?:be\s+)?\w+
+      |\b(?:is|are|was|were|been)\s+{_ADVERBS}(?:{_PLANNED}|going\s+to|to\s+be\s+\w+)\b
+      |\b(?:is|are)\s+to\b|\b(?:plans?|hopes?|intends?|expects?|planned|planning)\s+to\b
+      |\b(?:{_PLANNED}|deadline)\s+(?:\w+\s+){{0,3}}?(?:for|until)\b)
+    |(?P<perfect>\bhad\s+{_ADVERBS}(?:been\s+{_ADVERBS})?{PARTICIPLE})
+    |(?P<present>\b(?:is|are|be)\s+{_ADVERBS}\w+)
+    |(?P<past>(?<!\bthe\s)(?<!\ba\s)\b(?:(?:was|were|has|have)\s+{_ADVERBS}(?:been\s+)?{PARTICIPLE}
+      |{PAST_VERB}))""",
+    FLAGS,
+)
+_TENSES = {"future": 1, "perfect": PAST_PERFECT, "present": 0, "past": -1}
+# "When" is not here: "two died when a bus crashed on Tuesday" is a story about Tuesday.
+_OPENS_CLAUSE = re.compile(
+    r"""\b(?:because|which|who|whom|whose|although|though|despite|unlike)\b|\(
+      |(?<!\bis\s)(?<!\bare\s)\bdue\s+to\b
+      |\b(?P<that>that)\b(?!\s+(?:same|day|night|morning|afternoon|evening))
+      |\b(?P<sequence>after|before|since|following)(?=\s+\w+\s+\w+\s)""",
+    FLAGS,
+)
+_CLOSES_CLAUSE = re.compile(r"[,;)](?!\d)")
+_FRONTED = re.compile(r"\W*+(?:\w++[\s,]++){0,3}")
+_NEW_CLAUSE = re.compile(r"(?:;|\b(?:and|but|that),?)\s+(?:on|in|at|by)\s+$", FLAGS)
+_NAMES_A_THING = re.compile(
+    r"\b(?:dated|born(?:\s+(?:on|in))?|birth|DOB|(?:decision|judgment|letter|order|report)\s+of)\W+$",
+    FLAGS,
+)
+_REACH = 160
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clause:
+    tense: int  # PAST_PERFECT, -1 past, 1 future, 0 unknown
+    fronted: bool = False  # "On Monday we ..." sets a scene
+    subordinate: bool = False  # "because ...", "which ...", "since Monday", "Monday's fire"
+    sequence: bool = False  # "... after a bus crashed on Monday": an aside only to a story begun
+    aside: bool = False
+    counts: bool = True  # whether "the next day" may count from it
+
+
+def read_clause(text: str, start: int, end: int, time: Expression, known_tense: int) -> Clause:
+    """The clause of a time in the sentence `text[start:end]`. `known_tense` is 0 if unknown."""
+    near = max(start, time.start - _REACH)
+    verbs = list(_VERB.finditer(text, near, min(end, time.end + _REACH)))
+    earlier = [verb for verb in verbs if verb.start() < time.start]
+    later = [verb for verb in verbs if verb.start() >= time.end]
+    fronted = _FRONTED.fullmatch(text, near, time.start) is not None and not earlier
+    leads = not earlier or _NEW_CLAUSE.search(text, earlier[-1].end(), time.start)
+    verb = later[0] if leads and later else earlier[-1] if earlier else None
+    tense = _TENSES[verb.lastgroup or "present"] if verb else 0
+    if time.relation == "since" and tense == 0:
+        tense = -1
+    if (known_tense and (known_tense > 0) != (tense > 0)) or not tense:
+        tense = known_tense
+    in_passing = (time.relation == "since" and not fronted) or (
+        text[time.end : time.end + 1] in "'’" and time.end < len(text)
+    )
+    opener = _open_clause(text, near, start, time, earlier)
+    sequence = bool(opener and opener["sequence"])
+    subordinate = in_passing or (opener is not None and not sequence)
+    subordinate |= (
+        not fronted
+        and _NAMES_A_THING.search(text, max(near, time.start - 24), time.start) is not None
+    )
+    # "By Tuesday it had spread" brings the story up to Tuesday.
+    out_of_time = tense in (PAST_PERFECT, 1) and not (fronted and time.relation in ("by", "until"))
+    looks_back = _looks_back(time)
+    return Clause(
+        tense=tense,
+        fronted=fronted,
+        subordinate=subordinate,
+        sequence=sequence,
+        aside=subordinate or looks_back or out_of_time,
+        counts=not (looks_back or in_passing),
+    )
+
+
+def _looks_back(time: Expression) -> bool:
+    match innermost(time.days):
+        case Offset(_, direction, base):
+            return (direction < 0 and base != "now") or base == Event("birth")
+        case Neighbour(sign):
+            return sign.narrated and sign.steps < 0
+    return False
+
+
+def _open_clause(
+    text: str, near: int, start: int, time: Expression, verbs: list[re.Match[str]]
+) -> re.Match[str] | None:
+    """The word that opens the subordinate clause in which the time stands."""
+    openers = list(_OPENS_CLAUSE.finditer(text, near, time.start))
+    if not openers or _CLOSES_CLAUSE.search(text, openers[-1].end(), time.start):
+        return None
+    opener = openers[-1]
+    in_subject = not any(verb.start() < opener.start() for verb in verbs)
+    if opener["that"] and not in_subject:
+        return None  # What "police said that" reports is the story.
+    if opener["sequence"] and opener.start() == start:
+        return None  # "After we landed on Tuesday, ..."
+    # In "a flag that we added blocked it at 10:00" the second verb is the main clause's.
+    resumed = (
+        in_subject
+        and len(verbs) > 1
+        and not re.search(r"\b(?:and|to)\b", text[verbs[0].end() : verbs[-1].start()])
+    )
+    return None if resumed else opener

@@ -1,0 +1,1 @@
+"""The wording of time expressions: named rules that read what the words alone say."""

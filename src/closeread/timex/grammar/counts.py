@@ -1,0 +1,249 @@
+"""Rules for times that are reckoned from another: from today, the time being told or an event."""
+
+import re
+from dataclasses import replace
+from typing import cast
+
+from closeread.timex.grammar.forms import Event, Expression, Length, Neighbour, Offset, Sign, Unit
+from closeread.timex.grammar.rules import Found, Rules
+from closeread.timex.grammar.vocabulary import (
+    CLAUSE_ENDS,
+    LENGTH,
+    NUMBER_WORD,
+    ORDINAL,
+    PART,
+    number,
+    read_length,
+    read_sign,
+)
+from closeread.timex.values import Grain
+
+RULES = Rules()
+
+UNITS = r"sec|min|hour|hr|day|night|week|wk|month|year|yr|decade|centur|\d\s?h\b"
+_PLURAL = r"(?P<plural>(?:second|minute|hour|day|week|month|year|decade)s)"
+_SOME = rf"(?:{LENGTH}|{_PLURAL})"
+_BACKWARDS = ("ago", "earlier", "before", "beforehand", "previously", "prior", "ahead", "preceding")
+_AFTER_SURGERY = r"post[-\s]?(?:op(?:erati(?:ve(?:ly)?|on))?|surg(?:ery|ical))\b"
+_NUMBER = rf"(?:\#\s?)?(?P<number>\d{{1,3}}\b|{NUMBER_WORD})(?![:.,/]\d)"
+_IN_HOSPITAL = r"(?:hospital|hospitali[sz]ation|admission|inpatient)"
+
+
+def _length(found: Found) -> Length:
+    return read_length(found["length"] or found["plural"])
+
+
+def _direction(words: str) -> int:
+    return -1 if words.lower().split()[0] in _BACKWARDS else 1
+
+
+def _whole(count: int, unit: Grain = "day") -> Length:
+    return Length(count, count, unit)
+
+
+@RULES.add(
+    "named-day",
+    r"(?P<name>today|tonight|yesterday|y['’]day|tomorrow|last\s+night|overnight)\b",
+    needs="day|night|tomorrow",
+)
+@RULES.add("this-morning", rf"this\s+(?P<part>{PART})\b", needs=PART)
+def _named_day(found: Found) -> Expression | None:
+    name = found["name"].lower()
+    if name == "overnight" or found.follows(r"(?-i:USA|India|Russia)"):
+        return None
+    steps = -1 if name.startswith(("y", "last")) else int(name == "tomorrow")
+    part = "night" if name.endswith("night") else found["part"].lower() or None
+    return found.says(Neighbour(Sign(steps)), part=part)
+
+
+@RULES.add("now", r"(?:now|the\s+present|present)\b", needs="now|present")
+def _now(found: Found) -> Expression | None:
+    ends_range = found.follows(r"\b(?:and|to|until|till)|[-–]")
+    return found.says(Neighbour(Sign(0)), weak=True) if ends_range else None
+
+
+@RULES.add(
+    "neighbouring",
+    rf"""(?:(?:later|earlier)\s+(?:on\s+|in\s+)?(?=th))?
+    (?P<sign>(?:the\s+)?(?:very\s+)?(?:next|previous|following|preceding|prior|subsequent|same)
+    |last|this(?:\s+(?:past|coming|same))?|that(?:\s+(?:same|very))?)\s+
+    (?:(?P<unit>day|date|weekend|week|month|quarter|year)|(?P<part>{PART}))\b(?!-)""",
+    needs=rf"day|date|week|month|quarter|year|{PART}",
+)
+def _neighbouring(found: Found) -> Expression | None:
+    sign, unit = read_sign(found["sign"]), found["unit"].lower().replace("date", "day") or "day"
+    assert sign is not None
+    if found.follows(r"\b(?:the|his|her|their|its|my|our|every|each)") and not sign.narrated:
+        return None  # "the last day" of something
+    if found.follows(r"\b(?:over|for|within)") and sign.steps and sign.narrated:
+        return None  # "over the next week" is a length
+    if found["unit"].lower() == "date" and sign.steps:
+        return None
+    if unit == "day":  # "Next day we left"; "on this day"
+        sign = replace(sign, narrated=True)
+        if found["sign"].lower() == "last" or (found.follows(r"\bto") and sign.steps == 0):
+            return None
+    return found.says(Neighbour(sign, cast(Unit, unit)), part=found["part"].lower() or None)
+
+
+@RULES.add("the-unit", r"the\s+(?P<unit>weekend|week|month|year)\b(?!-|\s+of\b)", "week|month|year")
+def _the_unit(found: Found) -> Expression | None:
+    unit = cast(Unit, found["unit"].lower())
+    if unit == "weekend":
+        return found.says(
+            Neighbour(Sign(0), unit), weak=not found.follows(r"\b(?:over|at|on|during)")
+        )
+    sure = found.follows(r"\b(?:later|earlier)\s+in")
+    return found.says(Neighbour(Sign(0, narrated=True), unit), weak=not sure)
+
+
+@RULES.add(
+    "the-day-before",
+    rf"""(?:the\s+)(?:(?P<unit>day|week|month|year)|(?P<part>{PART}))\s+
+    (?P<way>before|after|following|preceding|prior(?:\s+to)?|of)\b""",
+    needs=rf"day|week|month|year|{PART}",
+)
+def _the_day_before(found: Found) -> Expression | None:
+    unit, part = found["unit"].lower() or "day", found["part"].lower() or None
+    steps = 0 if found["way"].lower() == "of" else _direction(found["way"])
+    if steps == 0 and unit != "day":
+        return None
+    if steps and re.match(rf"{CLAUSE_ENDS}|\s+that\b(?!\s+[a-z]+\s+(?:was|had))", found.after):
+        return found.says(Neighbour(Sign(steps, narrated=True), cast(Unit, unit)), part=part)
+    length = Length(abs(steps), abs(steps), cast(Grain, unit), hedged=unit == "week")
+    return found.says(Offset(length, steps or 1, "next"), part=part)
+
+
+@RULES.add("ago", rf"{_SOME}\s+(?P<way>ago|back{CLAUSE_ENDS}|from\s+now|hence)\b", UNITS)
+def _ago(found: Found) -> Expression:
+    direction = -1 if found["way"].lower() in ("ago", "back") else 1
+    return found.says(Offset(_length(found), direction, "now"))
+
+
+@RULES.add(
+    "later",
+    rf"""{_SOME}\s+(?P<way>earlier|later|previously|afterwards?|beforehand|thereafter
+    |(?:after|before)\s+(?:that|this){CLAUSE_ENDS}|(?:before|after|prior|on){CLAUSE_ENDS})\b
+    (?!\s+than)""",
+    UNITS,
+)
+def _later(found: Found) -> Expression:
+    return found.says(Offset(_length(found), _direction(found["way"]), "told"))
+
+
+@RULES.add(
+    "before-or-after",
+    rf"""{_SOME}\s+(?P<way>before|after|following|prior\s+to|ahead\s+of|from|into|preceding
+    |post(?!\w))""",
+    UNITS,
+)
+def _before_or_after(found: Found) -> Expression | None:
+    way = found["way"].lower()
+    if found["plural"] and (way in ("from", "into") or found.follows(r"\b(?:\d+|flight|total)")):
+        return None
+    return found.says(Offset(_length(found), _direction(way), "next"), weak=way == "from")
+
+
+@RULES.add(
+    "postoperatively",
+    rf"{LENGTH}\s+(?:(?P<surgery>{_AFTER_SURGERY})|post[-\s]?(?:partum|natally)\b)",
+    needs="post",
+)
+def _postoperatively(found: Found) -> Expression:
+    event = Event("operation" if found["surgery"] else "delivery")
+    return found.says(Offset(_length(found), 1, event))
+
+
+@RULES.add(
+    "after-a-length",
+    rf"after\s+(?:(?:a\s+further|another|only|just|a\s+period\s+of)\s+)?{LENGTH}(?!-)",
+    UNITS,
+)
+def _after(found: Found) -> Expression | None:
+    if found.precedes(r"of\s+(?:age|gestation)|ago\b"):
+        return None
+    if found.precedes(r"(?:of\s+)?follow[-\s]?up"):
+        return found.says(Offset(_length(found), 1, "follow-up"))
+    stay = found.precedes(rf"(?:of|in)\s+(?:the\s+)?{_IN_HOSPITAL}")
+    return found.says(Offset(_length(found), 1, Event("admission") if stay else "told"))
+
+
+@RULES.add("in-a-length", rf"in\s+{LENGTH}(?P<time>['’]s?\s+time)?", UNITS)
+def _in(found: Found) -> Expression | None:
+    # "It was built in two years" is a length. Only what is yet to come is put off by it.
+    ahead = r"""(?:\b(?:will|shall|due|again|back|review|recheck|follow[-\s]?up|expires?|starts|is\s+to
+        |(?:plan|going|expect|hope)s?\s+to)\b|['’]ll\b)[^.;]*"""
+    if not (found["time"] or found.follows(ahead) or found.precedes(r",?\s*\w+\s+will\b")):
+        return None
+    return found.says(Offset(_length(found), 1, "now"))
+
+
+@RULES.add(
+    "follow-up",
+    rf"""(?:(?<=at\s)|(?<=the\s)|(?<=his\s)|(?<=her\s)|(?<=on\s)|(?<=at\sa\s))
+    {LENGTH}['’]?\s+(?:of\s+)?follow[-\s]?up\b""",
+    needs="follow",
+)
+@RULES.add("at-a-length", rf"(?<=at\s){LENGTH}(?=\s*,|\s+(?:the|he|she|there|showed)\b)", UNITS)
+def _follow_up(found: Found) -> Expression | None:
+    if found.name == "at-a-length" and _length(found).unit not in ("month", "week", "hour"):
+        return None
+    if found.follows(r"\b(?:born|deliver\w+|pregnan\w+|section|gestation)\b[^.;]*"):
+        return None
+    return found.says(Offset(_length(found), 1, "follow-up"))
+
+
+@RULES.add(
+    "age",
+    rf"""(?<=at\s)(?:(?:the\s+)?age\s+(?:of\s+)?(?:{LENGTH}|{_NUMBER}))""",
+    needs=r"\bage\b",
+)
+@RULES.add("of-age", rf"(?<=at\s){LENGTH}\s+(?:of\s+(?:age|life)|old)\b", r"\b(?:age|life|old)\b")
+def _age(found: Found) -> Expression:
+    length = _whole(number(found["number"]), "year") if found["number"] else _length(found)
+    if length.unit == "year":  # Someone is 14 in two years of the calendar.
+        length = replace(length, most=length.most + 1)
+    return found.says(Offset(length, 1, Event("birth")))
+
+
+@RULES.add(
+    "postoperative-day",
+    rf"""(?-i:POD)[-\s]?{_NUMBER}
+    |{_AFTER_SURGERY}\s+(?P<unit>day|week|month)\s+(?:\(POD\)\s+)?(?P<count>\d{{1,3}}\b|{NUMBER_WORD})
+    |(?:the\s+)?(?P<nth>{ORDINAL})\s+(?:{_AFTER_SURGERY}\s+(?P<of>day|week|month)\b|(?-i:POD)
+      |day\s+{_AFTER_SURGERY})
+    |(?:day\s+|(?-i:D))(?P<day>\d{{1,3}}|{NUMBER_WORD})\s+{_AFTER_SURGERY}""",
+    needs="pod|post",
+)
+def _postoperative_day(found: Found) -> Expression:
+    count = number(found["number"] or found["count"] or found["nth"] or found["day"])
+    unit = cast(Grain, (found["unit"] or found["of"]).lower() or "day")
+    return found.says(Offset(_whole(count, unit), 1, Event("operation")))
+
+
+@RULES.add(
+    "hospital-day",
+    rf"""(?:{_IN_HOSPITAL}\s+day\s+|(?-i:HD)[-\s]?){_NUMBER}
+    |(?:the\s+)?(?P<nth>{ORDINAL})\s+{_IN_HOSPITAL}\s+day\b""",
+    needs="day|hd",
+)
+def _hospital_day(found: Found) -> Expression:
+    count = number(found["number"] or found["nth"])
+    return found.says(Offset(_whole(max(count - 1, 0)), 1, Event("admission")))
+
+
+@RULES.add(
+    "numbered-day",
+    rf"""(?:day\s+{_NUMBER}|(?:the\s+)?(?P<nth>{ORDINAL})\s+day\b(?!-))
+    (?:\s+(?P<way>of|after|following|post(?!\w)))?""",
+    needs="day",
+)
+def _numbered_day(found: Found) -> Expression | None:
+    count, way = number(found["number"] or found["nth"]), found["way"].lower()
+    if found.follows(r"\b(?:a|per|each|every|his|her|their|same|next|that)|/"):
+        return None
+    if found["nth"] and not way and not found.follows(r"\b(?:on|by|at|in|from|until)"):
+        return None
+    if way:  # The first day of something is the day on which it starts.
+        return found.says(Offset(_whole(max(count - (way == "of"), 0)), 1, "next"))
+    return found.says(Offset(_whole(count), 1, Event("")))

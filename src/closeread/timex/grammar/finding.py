@@ -1,0 +1,100 @@
+"""Finds the time expressions of a sentence."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+from closeread.timex.grammar import clocks, counts, dates, stretches
+from closeread.timex.grammar.events import with_event
+from closeread.timex.grammar.forms import Expression, Offset
+from closeread.timex.grammar.joining import joined
+from closeread.timex.grammar.ranges import with_bare_numbers, with_ranges
+from closeread.timex.grammar.rules import Found, Style
+from closeread.timex.grammar.vocabulary import FLAGS, MONTH_NAME
+from closeread.timex.values import Relation
+from closeread.timex.zones import NAMED_ZONE
+
+# Of two matches of the same words, that of the earlier rule is kept.
+RULES = (*clocks.RULES, *stretches.RULES, *counts.RULES, *dates.RULES)
+
+_RELATION = re.compile(
+    r"""\b(?:(?P<at>(?:shortly|just|soon|right|immediately|little|on\s+or)\s+(?:after|before))
+      |(?P<since>since|from|(?:starting|beginning|effective)(?:\s+(?:on|in|at|from))?)
+      |(?P<after>after|following|post)|(?P<until>until|till|through|up\s+to)
+      |(?P<by>by|no\s+later\s+than)|(?P<before>before|prior\s+to|ahead\s+of|pre))
+    [-\s]+(?:(?:the|about|around|approximately|at\s+least)\s+)?~?$""",
+    FLAGS,
+)
+_RELATIONS: tuple[Relation, ...] = ("since", "after", "until", "by", "before")
+_FOR = re.compile(r"\b(?:for|since)\s+$", FLAGS)
+_CLOCK = r"(?:[01]\d|2[0-3])[0-5]\d"
+_COMPACT = re.compile(
+    rf"""\b(?:at|about)\s+(?:0\d[0-5]\d\b(?![.,]\d)|{_CLOCK}(?::[0-5]\d|\s?(?:hrs|local|{NAMED_ZONE})))
+    |\d{{4}},?\s+(?:at|about)\s+(?:about\s+|approximately\s+)?{_CLOCK}\b
+    |\b(?:airplane|air\s+traffic|runway)\b""",
+    FLAGS,
+)
+_EARLY = re.compile(
+    rf"\b(?:in|{MONTH_NAME}(?:\s\d\d?,)?)\s+1[0-8]\d\d\b|\d\s?(?-i:BC|AD|CE)", FLAGS
+)
+_SLASHED = re.compile(r"\b\d\d?/\d\d?/(?:\d\d){1,2}\b")
+_REACH = 40
+
+
+def find_style(text: str) -> Style:
+    """The habits of a whole document."""
+    return Style(
+        compact_clocks=_COMPACT.search(text) is not None,
+        early_years=_EARLY.search(text) is not None,
+        slashed_dates=_SLASHED.search(text) is not None,
+    )
+
+
+def find_expressions(text: str, start: int, end: int, style: Style) -> list[Expression]:
+    """The expressions of the sentence `text[start:end]`, in order."""
+    pieces = with_bare_numbers(text, start, end, _pieces(text, start, end, style))
+    found = [one for one in with_ranges(text, start, joined(text, pieces)) if not one.weak]
+    done = []
+    for index, one in enumerate(found):
+        limit = found[index + 1].start if index + 1 < len(found) else end
+        if whole := with_event(text, start, limit, one):
+            done.append(_with_relation(text[max(start, one.start - _REACH) : one.start], whole))
+    return done
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, FLAGS)
+
+
+def _pieces(text: str, start: int, end: int, style: Style) -> list[Expression]:
+    """Where two pieces overlap, the one that starts first and then the longer one is kept."""
+    found: list[Expression] = []
+    holds: dict[str, bool] = {}
+    for rule in RULES:
+        if rule.needs not in holds:
+            holds[rule.needs] = _compiled(rule.needs).search(text, start, end) is not None
+        if holds[rule.needs]:
+            matches = rule.pattern.finditer(text, start, end)
+            found += filter(None, (rule.read(Found(rule.name, match, style)) for match in matches))
+    kept: list[Expression] = []
+    for piece in sorted(found, key=lambda piece: (piece.start, -piece.end, piece.weak)):
+        if not kept or piece.start >= kept[-1].end:
+            kept.append(piece)
+        elif piece.end > kept[-1].end and _gives_way(kept[-1], piece):
+            kept[-1] = piece
+    return kept
+
+
+def _gives_way(first: Expression, second: Expression) -> bool:
+    """ "After two days" to "two days later"; "the year" to "year-end"; "that May" to "May 5"."""
+    return first.weak or first.rules[0] in ("after-a-length", "in-a-length", "month")
+
+
+def _with_relation(before: str, one: Expression) -> Expression:
+    if one.until:
+        return one
+    if isinstance(one.days, Offset) and one.days.direction < 0 and _FOR.search(before):
+        return replace(one, relation="since")  # "for two days before the fall"
+    match = _RELATION.search(before)
+    return replace(one, relation=next((r for r in _RELATIONS if match and match[r]), "at"))
