@@ -27,6 +27,12 @@ def has_dates(period: Period) -> bool:
     return period.axis in ("calendar", "yearless")
 
 
+def is_on_a_day(period: Period) -> bool:
+    """Whether it is a day or a part of one. So many hours from an event is on no known day."""
+    by_the_hour = isinstance(period.axis, Origin) and not period.axis.whole_days
+    return length(period) <= DAY and not by_the_hour
+
+
 def days(axis: Axis, first: int, count: int = 1, grain: Grain = "day") -> Period:
     """`count` whole days from the day numbered `first`."""
     return Period(axis, first * DAY, (first + count) * DAY, grain)

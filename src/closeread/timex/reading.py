@@ -84,6 +84,8 @@ def read_times(
         written=written,
         usual_offset=zone_offset(conventions.usual_zone, next(timed, days("clock", 0))),
         warnings=_warnings(times),
+        day_first=conventions.day_first,
+        weekday_year=conventions.weekday_year,
     )
 
 

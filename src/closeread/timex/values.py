@@ -123,3 +123,6 @@ class DocumentTimes:
     written: Period | None  # the day of writing, given or found
     usual_offset: int | None  # the zone that times without one are compared in
     warnings: list[str]
+    day_first: bool | None = None  # how 03/04/2024 was read; None if nothing settled it
+    # The year in which "yearless" dates stand, where a weekday beside one of them fixes it.
+    weekday_year: int | None = None

@@ -29,15 +29,17 @@ _HOSPITAL = re.compile(r"\b(?:admitted|admission|hospital|patient)", re.IGNORECA
 @dataclass(frozen=True, kw_only=True)
 class Conventions:
     day_first: bool | None
-    unsettled: bool  # it has a 03/04/2024, and nothing says which number is the month
-    declared_zone: str | None
-    usual_zone: str | None
+    unsettled: bool = False  # it has a 03/04/2024, and nothing says which number is the month
+    declared_zone: str | None = None
+    usual_zone: str | None = None
     # A year in which the weekdays fall as the text says, for dates without one.
-    weekday_year: int | None
-    first_date: Expression | None  # gives its year to the dates before it that have none
-    newest_first: frozenset[int]  # the starts of the stamps in logs that run backwards
-    is_history: bool  # it tells by years, and not by "yesterday" or "on Monday"
-    is_clinical: bool
+    weekday_year: int | None = None
+    first_date: Expression | None = None  # gives its year to the dates before it that have none
+    newest_first: frozenset[int] = (
+        frozenset()
+    )  # the starts of the stamps in logs that run backwards
+    is_history: bool = False  # it tells by years, and not by "yesterday" or "on Monday"
+    is_clinical: bool = False
 
 
 def find_conventions(

@@ -53,7 +53,8 @@ def find_style(text: str) -> Style:
 def find_expressions(text: str, start: int, end: int, style: Style) -> list[Expression]:
     """The expressions of the sentence `text[start:end]`, in order."""
     pieces = with_bare_numbers(text, start, end, _pieces(text, start, end, style))
-    found = [one for one in with_ranges(text, start, joined(text, pieces)) if not one.weak]
+    found = with_ranges(text, start, joined(text, pieces))
+    found = [one for one in found if not one.weak or (style.is_question and one.clock)]
     done = []
     for index, one in enumerate(found):
         limit = found[index + 1].start if index + 1 < len(found) else end

@@ -18,6 +18,7 @@ class Style:
     compact_clocks: bool = False  # it writes 15:57 as 1557
     early_years: bool = False  # it tells of years before 1900
     slashed_dates: bool = False  # it writes dates like 14/03/24
+    is_question: bool = False  # the words are known to be a time, if they can be one
 
 
 @dataclass(frozen=True)
