@@ -45,6 +45,12 @@ CORRECTIONS = Limit("CLOSEREAD_MAX_CORRECTIONS", 5_000, "corrections")
 WORDING_CHARS = Limit("CLOSEREAD_MAX_WORDING_CHARS", 2_000, "characters")  # of a reworded entry
 # For what is held in memory at once: a document, a JSON file, one line of a streamed file.
 FILE_BYTES = Limit("CLOSEREAD_MAX_FILE_BYTES", 500_000_000, "bytes")
+UNPACK_RATIO = Limit("CLOSEREAD_MAX_UNPACK_RATIO", 200, "times its size")  # of DOCX and ODT
+PDF_PAGE_BYTES = Limit("CLOSEREAD_MAX_PDF_PAGE_BYTES", 20_000_000, "bytes of drawing commands")
+HTML_DEPTH = Limit("CLOSEREAD_MAX_HTML_DEPTH", 5_000, "nested or unclosed elements")
+HTML_STYLES = Limit("CLOSEREAD_MAX_HTML_STYLES", 50, "different unclosed formatting tags")
+MAIL_HEADER_CHARS = Limit("CLOSEREAD_MAX_MAIL_HEADER_CHARS", 100_000, "characters")
+MAIL_DEPTH = Limit("CLOSEREAD_MAX_MAIL_DEPTH", 20, "mails attached within each other")
 JSON_DEPTH = Limit("CLOSEREAD_MAX_JSON_DEPTH", 64, "levels of JSON nesting")
 
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from closeread.documents.decoding import decode
-from closeread.errors import InputError
+from closeread.errors import CloseReadWarning, InputError
 
 TEXT = "The naïve café’s “rule” cost €5.\r\nIt ended.\rThen\n"
 
@@ -33,31 +33,39 @@ def test_windows_1252_that_could_pass_for_something_else(text):
     assert decode(text.encode("cp1252"), "a.txt") == text
 
 
+def test_a_named_encoding_settles_bytes_that_are_valid_in_two():
+    with pytest.warns(CloseReadWarning, match="read as cp1252, though it is valid UTF-8"):
+        assert decode("NESTLÉ’s".encode("cp1252"), "a.txt", "cp1252") == "NESTLÉ’s"
+
+
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
-    "text",
+    ("text", "encoding"),
+    [("Сервер упал", "cp1251"), ("It’s closed", "mac-roman"), ("髙橋", "cp932"), ("Ann", "cp037")],
+)
+def test_any_other_encoding_is_named(text, encoding):
+    assert decode(text.encode(encoding), "a.txt", encoding) == text
+    assert decode(text.encode("utf-16"), "a.txt", encoding) == text  # The mark outranks the name.
+
+
+@pytest.mark.parametrize(
+    ("text", "written_in", "label"),
     [
-        "NESTLÉ’s plant closed.",
-        "The sign said “CAFÉ”",
-        "The sign said “CAFÉ”…",
-        "JOSÉ—the owner—left",
-        "NESTLÉ® and NESTLÉ™",
-        "CAFÉ\u00a0closed",
-        "ZOË’s, MALMÖ’s and UMEÅ’s",
-        "He said “SÍ”",
-        "Strauß’s opera",
-        "the “café”…",
-        "«\u00a0voilà\u00a0»",
+        ("朱镕基", "gb18030", "GB2312"),
+        ("髙橋 ①", "cp932", "Shift_JIS"),
+        ("똠", "cp949", "ks_c_5601-1987"),
+        ("€5 “ok”", "cp1252", "iso-8859-1"),
+        ("“ğ”", "cp1254", "iso-8859-9"),
+        ("高橋", "iso-2022-jp", "iso-2022-jp"),
+        ("café", "utf-7", "utf-7"),
+        ("café", "cp1252", "utf-8"),
+        ("café", "cp1252", "unknown-8bit"),
+        ("Łódź", "utf-8", "iso-8859-2"),
+        ("Ann", "ascii", "utf-16"),
     ],
 )
-def test_a_last_letter_and_a_mark_are_not_taken_for_utf_8(text):
-    assert decode(text.encode("cp1252"), "a.txt") == text
-    assert decode(text.encode(), "a.txt") == text
-
-
-@pytest.mark.parametrize("start", range(65_529, 65_537))
-def test_a_last_letter_and_a_mark_across_two_blocks(start):
-    text = " " * start + "NESTLÉ’s"
-    assert decode(text.encode("cp1252"), "a.txt") == text
+def test_a_label_means_what_it_does_to_a_browser(text, written_in, label):
+    assert decode(text.encode(written_in), "a.html", label=label) == text
 
 
 REAL_UTF_8 = (
@@ -69,10 +77,6 @@ REAL_UTF_8 = (
 @pytest.mark.parametrize("word", REAL_UTF_8.split())
 def test_one_word_is_enough_to_tell_utf_8(word):
     assert decode(f"It was {word} then".encode(), "a.txt") == f"It was {word} then"
-
-
-def test_other_utf_8_in_the_file_settles_a_doubtful_word():
-    assert decode("BBCə in Łeba".encode(), "a.txt") == "BBCə in Łeba"
 
 
 def test_a_character_across_two_blocks_is_whole():
@@ -89,17 +93,16 @@ def test_a_few_control_characters_are_text():
     ("content", "message"),
     [
         ("café\nfine ".encode() + b"\xff.", "line 2: .*not valid UTF-8 after .*fine"),
-        ("It’".encode()[:-1], "not valid UTF-8"),
-        ("café ".encode() + "thé à côté".encode("cp1252"), "mixes encodings"),
+        ("It’s Ann’".encode()[:-1], "not valid UTF-8"),
+        ("thé à côté ".encode() + "café".encode("cp1252"), "mixes encodings"),
         (TEXT.encode("utf-16")[:-1], "not valid UTF-16"),
-        ("Сервер остановился".encode("cp1251"), "save it as UTF-8"),
-        ("It’s closed".encode("mac-roman"), "save it as UTF-8"),
+        ("Ќи".encode("cp1251"), "not valid CP1252.*--encoding"),
         (random.Random(0).randbytes(2000), "binary"),
         (bytes(200), "binary"),
         (b"\x89PNG\r\n", "OCR"),
         (gzip.compress(b"text"), "unpack"),
     ],
-    ids=range(10),
+    ids=range(9),
 )
 def test_what_would_be_nonsense_is_refused(content, message):
     with pytest.raises(InputError, match=message):

@@ -30,7 +30,7 @@ from closeread.datasets.temporal_rows import read_temporal_rows
 from closeread.datasets.torque import is_torque, scan_torque
 from closeread.datasets.wikihop import is_wikihop, read_wikihop
 from closeread.datasets.xlsx_files import xlsx_rows
-from closeread.documents.decoding import detect_encoding, reading
+from closeread.documents.decoding import find_encoding, reading
 from closeread.errors import InputError
 
 __all__ = ["FORMATS", "Dataset", "load_examples", "open_dataset"]
@@ -90,7 +90,7 @@ def _open_file(path: Path, format: str | None, label_base: int | None) -> Datase
         return _open_rows(path, partial(xlsx_rows, path), format, label_base)
 
     with path.open("rb") as file:
-        encoding = detect_encoding(file, str(path))
+        encoding = find_encoding(file, str(path))
     header = None if starts_like_json(head) else find_csv_header(path, encoding)
     if header and _is_table(path, header, format):
         return _open_rows(path, partial(csv_rows, path, encoding, header), format, label_base)

@@ -1,8 +1,8 @@
 """The files of a folder."""
 
 import os
-from collections.abc import Container, Iterator
-from itertools import chain, count
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from closeread.documents.decoding import reading
@@ -31,9 +31,20 @@ def name_within(path: Path, folder: Path) -> str:
     return printable(path.relative_to(folder).as_posix())
 
 
-def unused_name(name: str, taken: Container[str]) -> str:
-    numbered = (f"{name} ({number})" for number in count(2))
-    return next(each for each in chain([name], numbered) if each not in taken)
+class Names:
+    """Numbers a name that is already taken, before its suffix: "notes (2).txt"."""
+
+    def __init__(self) -> None:
+        self._uses: Counter[str] = Counter()
+
+    def unused(self, name: str) -> str:
+        stem, suffix = os.path.splitext(name)  # noqa: PTH122 (Path would rewrite the rest)
+        candidate = name
+        while self._uses[candidate]:
+            self._uses[name] += 1
+            candidate = f"{stem} ({self._uses[name]}){suffix}"
+        self._uses[candidate] += 1
+        return candidate
 
 
 def printable(text: str) -> str:

@@ -1,122 +1,197 @@
-"""The text of an email: the header lines that a reader sees, then the body."""
+"""Emails: the header lines that a reader sees, then the body, and the attached files."""
 
-import codecs
 import re
 import warnings
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from email import message_from_bytes
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.policy import Compat32
+from email.utils import unquote
+from typing import Any
 
-from closeread.documents.decoding import decode
-from closeread.documents.html import html_text
+from closeread.documents.decoding import decode, unicode_form
+from closeread.documents.mail_bodies import fuller, html_body, unflowed
 from closeread.errors import CloseReadError, CloseReadWarning, InputError
+from closeread.limits import MAIL_HEADER_CHARS
 
-if TYPE_CHECKING:
-    from email.message import EmailMessage
-
-_SHOWN_HEADERS = ("Date", "From", "To", "Cc", "Subject")
-_HEADER_BLOCK = re.compile(rb"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)++")
+SHOWN_HEADERS = ("Date", "From", "To", "Cc", "Subject")
+_NAME = rb"[!-9;-~]++"  # of a header, by RFC 5322
+_HEADER_BLOCK = re.compile(rb"(?:From .*\n)?(?:%b:.*\n?(?:[ \t].*\n)*+)++" % _NAME)
 # The line before each message of an mbox. The date tells it from prose that starts with "From".
 _ENVELOPE = re.compile(
-    rb"^From (?=.*\d:\d\d)(?=.* (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? ).*\n(?=[\w-]+:)", re.MULTILINE
+    rb"^From (?=.*\d:\d\d)(?=.* (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? ).*\n(?=%b:)" % _NAME,
+    re.MULTILINE,
 )
+_ENCODED_WORD = r"=\?[!->@-~]++\?[bBqQ]\?[ ->@-~]*+\?="
+_ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*+{_ENCODED_WORD})*+")
+_SIGNATURES = ("/pgp-signature", "/pkcs7-signature", "/x-pkcs7-signature")
+
+
+@dataclass
+class Mail:
+    text: str = ""
+    attachments: list[tuple[str, bytes]] = field(default_factory=list)  # name, content
 
 
 def is_mail(content: bytes, suffix: str) -> bool:
     """Text that only starts with "From:" and "Date:" stays text, so its offsets fit the file."""
-    head = _as_sent(content[:100_000], cut=True)
+    head = _as_sent(content[:100_000])
     block = _HEADER_BLOCK.match(head)
     if block is None:
         return False
-    names = set(re.findall(rb"^([\w-]+):", block.group().lower(), re.MULTILINE))
-    encoded = b"from" in names and bool(names & {b"mime-version", b"content-type"})
-    return encoded or suffix == ".eml" or _ENVELOPE.match(head) is not None
+    names = set(re.findall(rb"^(%b):" % _NAME, block.group().lower(), re.MULTILINE))
+    mime = names & {b"mime-version", b"content-type"}
+    is_saved_page = len(mime) == 2 and b"multipart/related" in block.group().lower()
+    named = suffix in (".eml", ".mht", ".mhtml")
+    return bool((b"from" in names and mime) or is_saved_page or named or _ENVELOPE.match(head))
 
 
-def mail_text(content: bytes, source: str) -> str:
+def read_mail(content: bytes, source: str, encoding: str | None = None) -> Mail:
     """One message, or each message of an mbox in turn."""
+    if unicode_form(content[:4096]):
+        encoding = None  # `_as_sent` makes it UTF-8.
     content = _as_sent(content)
-    if not _ENVELOPE.match(content):
-        return _parsed_text(content, source)
-    # An mbox puts ">" before a body's own "From ".
-    messages = [re.sub(rb"\n>(?=>*From )", b"\n", each) for each in _ENVELOPE.split(content)[1:]]
-    texts = (
-        _parsed_text(message, f"{source}, message {number}" if len(messages) > 1 else source)
-        for number, message in enumerate(messages, start=1)
-    )
-    return "\n\n".join(filter(None, texts))
+    messages = [content]
+    if _ENVELOPE.match(content):  # An mbox puts ">" before a body's own "From ".
+        messages = [re.sub(rb"\n>(?=>*From )", b"\n", m) for m in _ENVELOPE.split(content)[1:]]
+    mail, texts = Mail(), []
+    for number, message in enumerate(messages, start=1):
+        place = f"{source}, message {number}" if len(messages) > 1 else source
+        try:
+            texts.append(_Reader(place, encoding, mail.attachments).parsed(message))
+        except RecursionError as error:
+            raise InputError(f"{place}: the email's parts are nested too deeply") from error
+        except (CloseReadError, CloseReadWarning):
+            raise
+        except Exception as error:  # The parser raises many kinds of error on a broken header.
+            raise InputError(f"{place} is a damaged email ({error})") from error
+    mail.text = "\n\n".join(filter(None, texts))
+    return mail
 
 
-def _parsed_text(content: bytes, source: str) -> str:
-    from email import message_from_bytes, policy
+def header_text(raw: str, source: str, encoding: str | None = None) -> str:
+    """As free text: the parsers for dates and addresses rewrite what was written."""
 
-    try:
-        message = message_from_bytes(content, policy=policy.default)
-        return _message_text(message, source)
-    except RecursionError as error:
-        raise InputError(f"{source}: the email's parts are nested too deeply") from error
-    except (CloseReadError, CloseReadWarning):
-        raise
-    except Exception as error:  # The parser raises many kinds of error on a broken header.
-        raise InputError(f"{source} is a damaged email ({error})") from error
+    def decoded(words: re.Match[str]) -> str:
+        try:
+            return "".join(decode(data, source, label=label) for data, label in _chunks(words[0]))
+        except (InputError, HeaderParseError):
+            return words[0]
+
+    text = decode(raw.encode("utf-8", "surrogateescape"), source, encoding)
+    return re.sub(r"[\r\n]", "", _ENCODED_WORDS.sub(decoded, text)).strip()
 
 
-def _as_sent(content: bytes, *, cut: bool = False) -> bytes:
+def _chunks(words: str) -> list[tuple[bytes, str]]:
+    return [(data, label.partition("*")[0]) for data, label in decode_header(words) if label]
+
+
+def _as_sent(content: bytes) -> bytes:
     """Undo what an editor does on saving, which would hide the headers from the parser."""
-    if b"\0" in content[:4]:
-        big_endian = content.startswith((codecs.BOM_UTF16_BE, b"\0"))
-        encoding = "utf-16-be" if big_endian else "utf-16-le"
-        content = content.decode(encoding, "ignore" if cut else "replace").encode()
-    return re.sub(rb"\r+\n|\r", b"\n", content.removeprefix(codecs.BOM_UTF8)).lstrip()
+    if (form := unicode_form(content[:4096])) not in (None, "utf-8"):
+        content = content.decode(form, "replace").encode()
+    return re.sub(rb"\r++\n?", b"\n", content.removeprefix("\ufeff".encode())).lstrip()
 
 
-def _message_text(message: "EmailMessage", source: str) -> str:
-    from email import policy
+class _RawHeaders(Compat32):
+    """The default policy's header parser needs quadratic time and memory."""
 
-    raw = {name.title(): value for name, value in message.raw_items()}
-    lines = []
-    for name in _SHOWN_HEADERS:
-        if name in raw:
-            value = decode(raw[name].encode("utf-8", "surrogateescape"), source)
-            # Read as free text: the parsers for dates and addresses rewrite what was written.
-            lines.append(f"{name}: {policy.default.header_fetch_parse('Subject', value)}".strip())
-    return "\n\n".join(filter(None, ["\n".join(lines), *_bodies(message, source)]))
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        if sum(map(len, sourcelines)) > MAIL_HEADER_CHARS.value:
+            raise OverflowError(sourcelines[0].partition(":")[0][:40])
+        return super().header_source_parse(sourcelines)
 
-
-def _bodies(part: Any, source: str) -> Iterator[str]:
-    kind = part.get_content_type()
-    if rest := (part.epilogue or "").strip():  # a list's footer, or messages joined with `cat`
-        message = f"{source}: the text after the email's last part was not read ({rest[:40]!r})"
-        warnings.warn(message, CloseReadWarning, stacklevel=2)
-    if kind == "message/rfc822":
-        yield _message_text(part.get_payload(0), source)
-    elif kind == "multipart/alternative" and part.is_multipart():
-        versions = sorted(part.iter_parts(), key=lambda p: p.get_content_type() != "text/plain")
-        texts = ("\n\n".join(_bodies(version, source)).strip("\n") for version in versions)
-        yield next(filter(None, texts), "")
-    elif part.is_multipart():
-        for child in part.get_payload():
-            yield from _bodies(child, source)
-    elif kind.startswith("multipart/"):
-        raise InputError(f"{source} is a damaged email: the parts that it announces are missing")
-    elif kind in ("text/plain", "text/html") and not part.is_attachment():
-        text = _decoded_body(part, source)
-        yield html_text(text, source) if kind == "text/html" else text.strip()
-    elif part.is_attachment() or not kind.startswith("image/"):  # Inline images are logos.
-        message = f"{source}: the attachment {part.get_filename() or kind!r} was not read"
-        warnings.warn(message, CloseReadWarning, stacklevel=2)
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        return value
 
 
-def _decoded_body(part: Any, source: str) -> str:
-    content: bytes = part.get_payload(decode=True)
-    charset = part.get_content_charset("us-ascii")
-    try:
-        # Mail programs often say Latin-1 for both Windows-1252 and UTF-8.
-        western = codecs.lookup(charset).name in ("iso8859-1", "cp1252")
-        text = decode(content, source) if western else content.decode(charset)
-    except (LookupError, UnicodeError):
-        text = decode(content, source)
-    text = text.replace("\r\n", "\n")
-    if str(part.get_param("format", "")).lower() == "flowed":  # RFC 3676: soft line breaks
-        joint = "" if str(part.get_param("delsp", "")).lower() == "yes" else " "
-        text = re.sub(r"(?<!^--) \n(?=[^\n>])", joint, text, flags=re.MULTILINE)
-    return text
+@dataclass
+class _Reader:
+    source: str
+    encoding: str | None
+    attachments: list[tuple[str, bytes]]
+
+    def parsed(self, content: bytes) -> str:
+        try:
+            return self._message(message_from_bytes(content, policy=_RawHeaders()))
+        except OverflowError as name:
+            raise MAIL_HEADER_CHARS.error(f"{self.source}: the {name} header") from None
+
+    def _message(self, message: Message) -> str:
+        lines = [
+            f"{name}: {header_text(message[name], self.source, self.encoding)}".strip()
+            for name in SHOWN_HEADERS
+            if name in message
+        ]
+        if "Snapshot-Content-Location" in message:  # Its date is when a browser saved the page.
+            lines = []
+        return "\n\n".join(filter(None, ["\n".join(lines), self._body(message)]))
+
+    def _body(self, part: Any) -> str:
+        kind = part.get_content_type()
+        if rest := (part.epilogue or "").strip():  # a list's footer, or messages joined with `cat`
+            self._doubt(f"the text after the email's last part was not read ({rest[:40]!r})")
+        if kind in ("message/rfc822", "message/global"):
+            return self._attached_message(part)
+        if part.is_multipart():
+            return self._parts(part)
+        if kind.startswith("multipart/"):
+            raise InputError(
+                f"{self.source} is a damaged email: the parts that it announces are missing"
+            )
+        name, attached = self._file_name(part), part.get_content_disposition() == "attachment"
+        content: bytes = part.get_payload(decode=True)
+        label = part.get_content_charset()
+        if kind in ("text/plain", "text/html") and not attached:
+            encoding = None if label else self.encoding
+            if kind == "text/html":
+                return html_body(content, self.source, encoding, label)
+            text = decode(content, self.source, encoding, label=label).replace("\r\n", "\n")
+            if str(part.get_param("format", "")).lower() == "flowed":
+                text = unflowed(text, delsp=str(part.get_param("delsp", "")).lower() == "yes")
+            return text.strip()
+        is_decoration = kind.startswith(("image/", "font/")) or kind == "text/css"
+        is_resource = "Content-Location" in part and not name  # of a saved page
+        if attached or not (is_decoration or is_resource):
+            self._attach(name or kind.replace("/", "."), kind, content, label)
+        return ""
+
+    def _parts(self, part: Any) -> str:
+        children = part.get_payload()
+        texts = [self._body(child) for child in children]  # Each version may hold attachments.
+        if part.get_content_type() != "multipart/alternative":
+            return "\n\n".join(filter(None, texts))
+        kinds = [child.get_content_type() for child in children]
+        plain = texts[kinds.index("text/plain")] if "text/plain" in kinds else ""
+        return fuller(plain, max(texts, key=len, default=""))
+
+    def _attached_message(self, part: Any) -> str:
+        inner = part.get_payload(0)
+        transfer = part.get("Content-Transfer-Encoding", "").strip().lower()
+        if transfer == "base64" and not inner.keys():
+            # The standard forbids this, so the parser took the encoded lines for a body.
+            inner["Content-Transfer-Encoding"] = transfer
+            return self.parsed(_as_sent(inner.get_payload(decode=True)))
+        return self._message(inner)
+
+    def _attach(self, name: str, kind: str, content: bytes, label: str | None) -> None:
+        if kind.endswith(_SIGNATURES):
+            return
+        if label and kind.startswith("text/"):
+            try:  # The mark tells the file's reader what the label told us.
+                content = decode(content, name, label=label).encode("utf-8-sig")
+            except InputError as error:
+                self._doubt(f"the attachment {name!r} was not read: {error}")
+                return
+        self.attachments.append((name, content))
+
+    def _file_name(self, part: Any) -> str:
+        name = part.get_param("filename", header="Content-Disposition") or part.get_param("name")
+        if isinstance(name, tuple):  # RFC 2231: its charset, language and bytes
+            return decode(unquote(name[2]).encode("latin-1", "replace"), self.source, label=name[0])
+        return header_text(name or "", self.source, self.encoding)
+
+    def _doubt(self, message: str) -> None:
+        warnings.warn(f"{self.source}: {message}", CloseReadWarning, stacklevel=2)

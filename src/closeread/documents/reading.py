@@ -1,28 +1,30 @@
 """Documents: a file of any supported kind, read into the text that offsets refer to."""
 
-import io
 import os
 import re
 import sys
 import warnings
-import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
+from closeread.documents.archives import ZIP, check_archive
 from closeread.documents.decoding import check_encoding, decode, reading
 from closeread.documents.document import Document
-from closeread.documents.folders import files_in, name_within, printable, regular, unused_name
-from closeread.documents.html import decode_html, html_text, is_html
-from closeread.documents.mail import is_mail, mail_text
-from closeread.documents.pdf import pdf_text
-from closeread.documents.word import word_text
+from closeread.documents.folders import Names, files_in, name_within, printable, regular
+from closeread.documents.html import is_html, read_html
+from closeread.documents.mail import Mail, is_mail, read_mail
+from closeread.documents.odt import read_odt
+from closeread.documents.outlook import is_outlook, read_outlook
+from closeread.documents.pdf.reading import read_pdf
+from closeread.documents.rtf import is_rtf, read_rtf
+from closeread.documents.word import read_word
 from closeread.errors import CloseReadError, CloseReadWarning, InputError
-from closeread.limits import FILE_BYTES, check_document, check_file_size
+from closeread.limits import FILE_BYTES, MAIL_DEPTH, check_document, check_file_size
 
-_ZIP = b"PK\x03\x04"
+Attachments = list[tuple[str, bytes]]
 
 
 def read_documents(
@@ -49,7 +51,7 @@ def read_documents(
             except InputError as error:
                 failures.append(printable(str(error)))
 
-    documents: dict[str, Document] = {}
+    documents, sources = [], Names()
     taken = {_source_of(path) for path, name in files.values() if name is None}
     for path, name in files.values():
         # Two folders may each hold a "notes.txt". The second goes by its whole path.
@@ -58,11 +60,10 @@ def read_documents(
         try:
             content = _content_of(path if name is None else regular(Path(path)))
             for document in documents_from_bytes(content, source, encoding):
-                unique = unused_name(document.source, documents)
-                documents[unique] = replace(document, source=unique)
+                documents.append(replace(document, source=sources.unused(document.source)))
         except CloseReadError as error:
             failures.append(printable(str(error)))
-    return list(documents.values()), failures
+    return documents, failures
 
 
 def read_document(path: str | Path, *, encoding: str | None = None) -> Document:
@@ -83,16 +84,16 @@ def documents_from_bytes(
     content: bytes, source: str, encoding: str | None = None
 ) -> list[Document]:
     """The file's own document, then those attached to it."""
-    return [document_from_bytes(content, source, encoding)]
+    return _with_attachments(content, source, encoding, 0)
 
 
 def document_from_bytes(content: bytes, source: str, encoding: str | None = None) -> Document:
     """The content decides the kind. The name in `source` helps where the content could be text."""
-    check_encoding(encoding)
-    check_file_size(len(content), source)
-    text = _extract(content, source, encoding)
-    check_document(text, source)
-    return Document(source, text)
+    document, attachments = _read(content, source, encoding)
+    for name, _ in attachments:
+        message = f"{source}: the attachment {name!r} was not read"
+        warnings.warn(message, CloseReadWarning, stacklevel=2)
+    return document
 
 
 @contextmanager
@@ -127,31 +128,49 @@ def _read_within_limit(file: BinaryIO) -> bytes:
     return bytes(content)
 
 
-def _extract(content: bytes, source: str, encoding: str | None) -> str:
+def _read(content: bytes, source: str, encoding: str | None) -> tuple[Document, Attachments]:
+    check_encoding(encoding)
+    check_file_size(len(content), source)
+    found = _extract(content, source, encoding)
+    check_document(found.text, source)
+    if isinstance(found, Mail):
+        return Document(source, found.text), found.attachments
+    return found, []
+
+
+def _with_attachments(
+    content: bytes, source: str, encoding: str | None, depth: int
+) -> list[Document]:
+    MAIL_DEPTH.check(depth, source)
+    document, attachments = _read(content, source, encoding)
+    documents, names = [document], Names()
+    first_names: dict[bytes, str] = {}
+    for name, attached in attachments:  # A thread carries the same file again and again.
+        first_names.setdefault(attached, name.replace("\\", "/").rpartition("/")[2])
+    for attached, name in first_names.items():
+        inner = f"{source}/{names.unused(name)}"
+        try:
+            documents += _with_attachments(attached, inner, encoding, depth + 1)
+        except CloseReadError as error:
+            warnings.warn(f"an attachment was not read: {error}", CloseReadWarning, stacklevel=2)
+    return documents
+
+
+def _extract(content: bytes, source: str, encoding: str | None) -> Document | Mail:
     suffix = PurePath(source).suffix.lower()
     head = content[:1024]
     if re.match(rb"(\xef\xbb\xbf)?\s*%PDF-\d", head) or (suffix == ".pdf" and b"%PDF-" in head):
-        return pdf_text(content, source)
-    if content.startswith(_ZIP):
-        _check_word_archive(content, source)
-        return word_text(content, source)
-    if content.startswith(b"{\\rtf"):
-        raise InputError(f"{source} is an RTF file; save it as .docx or as plain text")
+        return read_pdf(content, source)
+    if content.startswith(ZIP):
+        return (read_word if check_archive(content, source) == "docx" else read_odt)(
+            content, source
+        )
+    if is_rtf(content):
+        return read_rtf(content, source)
+    if is_outlook(content):
+        return read_outlook(content, source)
     if is_mail(content, suffix):
-        return mail_text(content, source)
+        return read_mail(content, source, encoding)
     if is_html(content, suffix):
-        return html_text(decode_html(content, source), source)
-    return decode(content, source, encoding)
-
-
-def _check_word_archive(content: bytes, source: str) -> None:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            members = archive.infolist()
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise InputError(f"{source} is a damaged or incomplete Word or zip file") from error
-    folders = {member.filename.partition("/")[0] for member in members}
-    if "word" not in folders:
-        kind = "a spreadsheet, which `predict` reads" if "xl" in folders else "a zip archive"
-        raise InputError(f"{source} is {kind}, not a text, PDF, DOCX, HTML or .eml document")
-    check_file_size(sum(member.file_size for member in members), f"{source}, unpacked,")
+        return read_html(content, source, encoding)
+    return Document(source, decode(content, source, encoding))

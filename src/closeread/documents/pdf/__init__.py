@@ -1,0 +1,1 @@
+"""PDF files: from glyphs at positions to text in reading order."""
