@@ -12,9 +12,9 @@ from pathlib import Path
 from closeread import TemporalReader
 from closeread.datasets.examples import TemporalPassage
 from closeread.datasets.marked import read_marked
+from closeread.evaluation.order_metrics import OrderScore, score_order
 from closeread.temporal.derive import relations
 from closeread.text.spans import Span
-from closeread.timeline.metrics import OrderScore, score_order
 
 FAR_APART = 300  # characters
 

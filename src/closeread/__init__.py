@@ -8,7 +8,7 @@ from closeread.telemetry import turn_off_telemetry
 
 if TYPE_CHECKING:
     from closeread.choice.reader import ChoiceReader
-    from closeread.temporal.reader import TemporalReader
+    from closeread.reader import TemporalReader
 
 __all__ = [
     "ChoiceReader",
@@ -21,7 +21,7 @@ __all__ = [
 
 _READERS = {
     "ChoiceReader": "closeread.choice.reader",
-    "TemporalReader": "closeread.temporal.reader",
+    "TemporalReader": "closeread.reader",
 }
 
 # Here, as ONNX Runtime stores a device id and queues its first report while it is being imported.

@@ -102,6 +102,8 @@ def arguments_of(parser):
     for action in parser._actions:
         for name in action.option_strings or [f"{positional.index(action)}:"]:
             yield f"{name}/{1 if action.nargs is None else action.nargs}"
+            if action.nargs == "+":  # One or more still takes one.
+                yield f"{name}/1"
             yield from (f"{name}~{choice}" for choice in action.choices or ())
             if action.required and action.nargs != "*":
                 yield f"!{name}"

@@ -1,7 +1,7 @@
 from timeline.marked_timelines import analysis_of, timeline_of
 
+from closeread.evaluation.order_metrics import OrderScore, score_order
 from closeread.text.spans import Span
-from closeread.timeline.metrics import OrderScore, score_order
 
 
 def test_each_kind_of_pair_is_counted():

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 from web.fakes import MARKUP, STORY, FakeTemporal, fake_app, running
 
+from closeread.chronology.event_table import timeline_csv
 from closeread.samples import OUTAGE
-from closeread.timeline.tables import timeline_csv
 
 
 def paste(page, url, text):

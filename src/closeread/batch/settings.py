@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from closeread.errors import InputError
 from closeread.limits import check_options, check_question
-from closeread.timeline.moments import document_date
+from closeread.timex.reading import document_date
 
 # What is done to each example. The first two are a data set's own questions.
 Task = Literal["temporal", "choice", "timeline", "ask_documents", "choose_documents"]
@@ -16,7 +16,7 @@ ReaderKind = Literal["temporal", "choice"]
 
 def load_reader(job: "Job", kind: ReaderKind) -> Any:
     from closeread.choice.reader import ChoiceReader
-    from closeread.temporal.reader import TemporalReader
+    from closeread.reader import TemporalReader
 
     load = ChoiceReader.load if kind == "choice" else TemporalReader.load
     return load(job.model, precision=job.precision, device=job.device, threads=job.threads)

@@ -79,9 +79,10 @@ def build_parser() -> argparse.ArgumentParser:
     add("questions", metavar="QUESTION", nargs="+")
     add("--anchor-at", type=int, metavar="OFFSET", help="the event meant, where several fit")
 
-    add = command("timeline", "Put a document's events in order.", "json html dates model")
-    add("file", metavar="FILE", help="a document, or - for standard input")
-    add("--csv", type=Path, metavar="OUT", help="write a table; - prints it")
+    add = command("timeline", "Make a chronology from documents.", "json html dates model")
+    add("paths", metavar="PATH", nargs="+", help="documents or folders, or - for standard input")
+    add("--all", action="store_true", help="show background, description and advice too")
+    add("--csv", type=Path, metavar="OUT", help="write a row for each event word; - prints it")
 
     add = command("choose", "Choose an option or fill a blank.", "json html windows model")
     add("files", metavar="FILE", nargs="+", help="documents, or - for standard input")

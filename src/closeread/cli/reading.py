@@ -1,24 +1,30 @@
-"""The commands that read one document: ask, timeline, choose, text and demo."""
+"""The commands that read documents: ask, timeline, choose, text and demo."""
 
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from closeread.choice.reader import ChoiceReader
 from closeread.choice.results import Choice
+from closeread.chronology.event_table import timeline_csv
 from closeread.chronology.results import Timeline
 from closeread.cli import printing
 from closeread.cli.outputs import check_outputs, is_standard_output, write_output
+from closeread.cli.table import chronology_table
 from closeread.documents.reading import read_document
+from closeread.documents.sources import documents_of
 from closeread.limits import check_options, check_question
+from closeread.reader import TemporalReader
 from closeread.runtime.folder import CONFIG
 from closeread.samples import OUTAGE
-from closeread.temporal.reader import TemporalReader
 from closeread.temporal.results import Answer
-from closeread.timeline.tables import timeline_csv, timeline_text
+from closeread.timex.reading import document_date
+
+_SOME_UNREAD = 3
 
 
 def hardware(arguments: Namespace) -> dict[str, Any]:
@@ -38,8 +44,9 @@ def _report(result: Timeline | Sequence[Answer] | Choice, out: Path | None, titl
         write_output(out, render_report(result, title=Path(title).name))
 
 
-def _print_timeline(result: Timeline) -> None:
-    print(timeline_text(result, width=printing.width(), colour=printing.has_colour()))
+def _print_timeline(result: Timeline, *, every: bool = False) -> None:
+    colour = printing.has_colour()
+    print(chronology_table(result, every=every, width=printing.width(), colour=colour))
 
 
 def ask(arguments: Namespace) -> None:
@@ -62,21 +69,26 @@ def ask(arguments: Namespace) -> None:
         printing.print_answers(answers)
 
 
-def timeline(arguments: Namespace) -> None:
-    document = read_document(arguments.file, encoding=arguments.encoding)
+def timeline(arguments: Namespace) -> int:
+    document_date(arguments.date)
     outs = [arguments.html, arguments.csv]
-    check_outputs(outs, [arguments.file], json=arguments.json)
+    check_outputs(outs, arguments.paths, json=arguments.json)
+    documents, unread = documents_of(map(Path, arguments.paths), arguments.encoding)
+    printing.print_warnings(unread)
     reader = TemporalReader.load(arguments.model, **hardware(arguments))
-    result = reader.timeline(document.text, arguments.date, day_first=arguments.day_first)
+    result = reader.read(documents, date=arguments.date, day_first=arguments.day_first).timeline
     printing.print_warnings(result.warnings)
-    _report(result, arguments.html, document.source)
+    result = replace(result, warnings=[*unread, *result.warnings])
+    title = documents[0].source if len(documents) == 1 else str(Path(arguments.paths[0]).resolve())
+    _report(result, arguments.html, title if len(arguments.paths) == 1 else "Chronology")
     if arguments.csv:
         # Without a byte-order mark, Excel misreads everything that is not ASCII.
         write_output(arguments.csv, "\ufeff" + timeline_csv(result))
     if arguments.json:
         printing.print_json(result.to_dict())
     elif not any(map(is_standard_output, outs)):
-        _print_timeline(result)
+        _print_timeline(result, every=arguments.all)
+    return _SOME_UNREAD if unread else 0
 
 
 def choose(arguments: Namespace) -> None:

@@ -9,10 +9,10 @@ from typing import get_args
 
 from closeread.choice.reader import ChoiceReader
 from closeread.cli.reading import choice_model_in, hardware
+from closeread.reader import TemporalReader
 from closeread.runtime.base import INSTRUCTION_MODEL, OFFLINE_VARIABLE, Base
 from closeread.runtime.download import bundle, fetch
 from closeread.runtime.folder import SHIPPED, ModelFolder, Reader, find_model
-from closeread.temporal.reader import TemporalReader
 from closeread.text.terminal import printable
 
 _log = logging.getLogger(__name__)

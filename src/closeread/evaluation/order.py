@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from closeread.chronology.results import Before, Timeline, TimelineEvent
 from closeread.datasets.examples import DocumentItem
 from closeread.errors import InputError
+from closeread.evaluation.order_metrics import OrderScore, score_order
 from closeread.evaluation.report import Evaluation, Predictions, Row, check_span, succeeded
 from closeread.text.spans import Span
-from closeread.timeline.metrics import OrderScore, score_order
 
 
 def evaluate_order(documents: Sequence[DocumentItem], rows: Iterable[Row]) -> Evaluation:

@@ -9,17 +9,19 @@ import numpy as np
 
 from closeread.arrays import Bools, Floats, Ints, sigmoid, softmax
 from closeread.datasets.examples import STATUSES
+from closeread.documents.document import Document
 from closeread.progress import shown
 from closeread.runtime.engine import Engine
 from closeread.temporal.analysis import Analysis
 from closeread.temporal.decision import Decision
 from closeread.temporal.encoding import Question, TemporalEncoding, Window
+from closeread.text.spans import Span
 from closeread.text.tokens import TokenizedText
 
 # A question is padded by its own length alone, so that its neighbours can't change one bit.
 _WIDTH_STEP = 32
 _MOST_QUESTIONS_A_PASS = 40
-_LEAST_EVENT_SCORE = 0.15
+_LEAST_EVENT_SCORE = 0.05
 _LEAST_LOCAL_SCORE = 0.03  # A neighbouring window sees less of a word's context than its owner.
 
 
@@ -116,8 +118,19 @@ class Scanner:
     encoding: TemporalEncoding
     decision: Decision
 
-    def scan(self, text: str, questions: Sequence[Question] = ()) -> Scan:
-        tokens = self.encoding.vocabulary.tokenize(text)
+    def analyse(self, document: Document) -> Analysis:
+        """Code, signatures and page furniture are not read."""
+        sentences = [
+            one for block in document.blocks if block.tells_events for one in block.sentences
+        ]
+        return self.scan(
+            document.prose, sentences=sorted(sentences, key=lambda one: one.start)
+        ).analysis()
+
+    def scan(
+        self, text: str, questions: Sequence[Question] = (), sentences: list[Span] | None = None
+    ) -> Scan:
+        tokens = self.encoding.vocabulary.tokenize(text, sentences)
         # The graph always takes a question, though nothing about the passage depends on it.
         asked = questions or [self.encoding.question("What")]
         passes = list(self._passes(asked))

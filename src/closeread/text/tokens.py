@@ -59,9 +59,13 @@ class Vocabulary:
         special = (self.start, self.separator, self.mask)
         return [self._special("<unk>", "[UNK]") if token in special else token for token in ids]
 
-    def tokenize(self, text: str) -> TokenizedText:
-        """Line ends, odd spaces and Unicode composition don't change the tokens."""
-        sentences = find_sentences(text)
+    def tokenize(self, text: str, sentences: list[Span] | None = None) -> TokenizedText:
+        """Line ends, odd spaces and Unicode composition don't change the tokens.
+
+        Where `sentences` are given, only they are read.
+        """
+        if sentences is None:
+            sentences = find_sentences(text)
         ids: list[int] = []
         words: list[Span] = []
         word_tokens = [np.zeros((0, 2), np.int64)]

@@ -10,11 +10,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, Response
 from fastapi.security import HTTPBearer
 
+from closeread.chronology.event_table import timeline_csv
 from closeread.documents.reading import collected_doubts, document_from_bytes
 from closeread.errors import InputError
 from closeread.limits import Limit
 from closeread.report import render_report
-from closeread.timeline.tables import timeline_csv
 from closeread.web import schemas
 from closeread.web.guards import Access, Admission, PrivateErrors
 from closeread.web.hosts import is_loopback
@@ -24,7 +24,7 @@ from closeread.web.worker import Worker, on_first_use
 
 if TYPE_CHECKING:
     from closeread.choice.reader import ChoiceReader
-    from closeread.temporal.reader import TemporalReader
+    from closeread.reader import TemporalReader
 
 REQUEST_BYTES = Limit("CLOSEREAD_MAX_REQUEST_BYTES", 25_000_000, "bytes")
 QUEUE_SIZE = Limit("CLOSEREAD_MAX_QUEUE", 8, "requests")  # counting the one being read

@@ -14,7 +14,7 @@ from closeread.web.hosts import is_loopback
 
 if TYPE_CHECKING:
     from closeread.choice.reader import ChoiceReader
-    from closeread.temporal.reader import TemporalReader
+    from closeread.reader import TemporalReader
 
 
 def serve(

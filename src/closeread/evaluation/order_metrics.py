@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass
 
+from closeread.chronology.graph import reachable
 from closeread.chronology.results import Timeline
 from closeread.text.spans import Span
-from closeread.timeline.graph import reachable
 
 
 @dataclass(frozen=True)

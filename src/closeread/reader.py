@@ -6,9 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from closeread.case import Case
+from closeread.chronology.chronology import Chronology
+from closeread.chronology.evidence import gather
 from closeread.chronology.results import Timeline
+from closeread.documents.sources import Sources, documents_of
 from closeread.errors import InputError, ModelError
 from closeread.limits import check_document, check_question
+from closeread.progress import shown
 from closeread.runtime.engine import Hardware
 from closeread.runtime.folder import SHIPPED, ModelFolder, find_model
 from closeread.temporal.answering import Answerer
@@ -20,8 +25,7 @@ from closeread.temporal.results import Answer
 from closeread.temporal.scanning import Scanner
 from closeread.temporal.settings import TemporalSettings
 from closeread.text.language import language_warning
-from closeread.timeline.build import build_timeline
-from closeread.timeline.moments import document_date
+from closeread.timex.reading import document_date
 
 DEFAULT_MODEL = "temporal"
 
@@ -109,20 +113,41 @@ class TemporalReader:
         doubts = _doubts(text)
         return [replace(answer, warnings=[*doubts, *answer.warnings]) for answer in answers]
 
-    def timeline(
-        self, text: str, date: datetime.date | str | None = None, *, day_first: bool | None = None
-    ) -> Timeline:
-        """`date` is the day the text was written; without it, the text is searched for one."""
+    def read(
+        self,
+        documents: Sources,
+        *,
+        date: datetime.date | str | None = None,
+        day_first: bool | None = None,
+        encoding: str | None = None,
+    ) -> Case:
+        """Read a text, a file or folder (a `Path`), a list of those, or `{name: text}`, once.
+
+        `date` is the day of writing; without it, each document is searched for its own.
+        `day_first` settles dates like 03/04/2024, and `encoding` names that of plain text files.
+        A file that can't be read is named in the case's `unread`, unless none can be.
+        """
         if not self.orders_events:
             raise ModelError(
                 "this model has no order head, so it builds no timeline: "
                 "use the shipped model, or one trained with the 'temporal' recipe"
             )
+        document_date(date)
+        read, unread = documents_of(documents, encoding)
+        scanned = ((one, self.scanner.analyse(one)) for one in shown(read, "document"))
+        doubts = [
+            f"{document.source}: {doubt}" if len(read) > 1 else doubt
+            for document in read
+            for doubt in _doubts(document.text)
+        ]
+        return Case(Chronology(gather(scanned, date=date, day_first=day_first)), doubts, unread)
+
+    def timeline(
+        self, text: str, date: datetime.date | str | None = None, *, day_first: bool | None = None
+    ) -> Timeline:
+        """The timeline of one text: `read(text).timeline`."""
         check_document(text)
-        timeline = build_timeline(
-            self.scanner.scan(text).analysis(), date=date, day_first=day_first
-        )
-        return replace(timeline, warnings=[*_doubts(text), *timeline.warnings])
+        return self.read(text, date=date, day_first=day_first).timeline
 
 
 def _doubts(text: str) -> list[str]:

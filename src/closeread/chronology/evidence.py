@@ -1,0 +1,66 @@
+"""Everything that is read from a case's documents, before any of it is weighed."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from closeread.chronology.attaching import time_claims
+from closeread.chronology.claims import At, Claim
+from closeread.chronology.coreference import same_claims
+from closeread.chronology.mentions import Mention, Statement
+from closeread.chronology.ordering import connective_claims, model_claims, telling_claims
+from closeread.chronology.origins import origin_claims
+from closeread.chronology.statements import find_statements
+from closeread.documents.document import Document
+from closeread.temporal.analysis import Analysis
+from closeread.timex.reading import read_times
+from closeread.timex.values import DocumentTimes, Origin
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    documents: list[Document]
+    times: dict[str, DocumentTimes]  # by source
+    mentions: list[Mention]  # by document, and in the order of its text
+    claims: list[Claim]
+    overlaps: list[tuple[Mention, Mention, float]]  # pairs that the network takes as simultaneous
+
+    @property
+    def offsets(self) -> dict[str, int | None]:
+        return {source: times.usual_offset for source, times in self.times.items()}
+
+
+def gather(
+    scanned: Iterable[tuple[Document, Analysis]],
+    *,
+    date: datetime.date | str | None = None,
+    day_first: bool | None = None,
+) -> Evidence:
+    """`date` is the day of writing; without it, each document is searched for its own."""
+    evidence = Evidence(documents=[], times={}, mentions=[], claims=[], overlaps=[])
+    told: list[list[Statement]] = []
+    for document, analysis in scanned:
+        times = read_times(document, date=date, day_first=day_first)
+        statements = find_statements(document, analysis, times)
+        mentions = sorted(
+            (m for one in statements for m in one.mentions), key=lambda m: m.span.start
+        )
+        orders, overlaps = model_claims(mentions, analysis)
+        axes = (time.period.axis for time in times.times if time.period)
+        evidence.documents.append(document)
+        evidence.times[document.source] = times
+        evidence.mentions.extend(mentions)
+        evidence.overlaps.extend(overlaps)
+        evidence.claims.extend(
+            [
+                *time_claims(statements, times.durations),
+                *origin_claims(statements, dict.fromkeys(a for a in axes if isinstance(a, Origin))),
+                *connective_claims(statements),
+                *telling_claims(statements),
+                *orders,
+            ]
+        )
+        told.append(statements)
+    dates = [claim for claim in evidence.claims if isinstance(claim, At)]
+    evidence.claims.extend(same_claims(told, dates, evidence.offsets))
+    return evidence

@@ -1,0 +1,179 @@
+"""An entry's text and quotes, in the document's own words."""
+
+import re
+from collections.abc import Container, Sequence
+from itertools import groupby
+
+from closeread.chronology.grouping import Passage
+from closeread.chronology.mentions import Mention
+from closeread.documents.document import LONGEST_QUOTE, Quote
+from closeread.english import lexicon
+from closeread.english.phrases import core_words, noun_phrase, subject_words
+from closeread.english.verbs import Word, is_gerund
+from closeread.timex.values import Time
+
+_LONGEST_TEXT = 240  # characters
+_BEFORE_A_TIME = lexicon.words("on at in about around approximately or the of circa roughly")
+_DANGLING = lexicon.words("and but or that which who then so the")
+_OPENING = re.compile(r"[(\[\"“‘'$£€#@+<>~-]*\Z")
+_CLOSING = re.compile(r"[)\]\"”’'%°+]*")
+
+
+def words_of(passage: Passage) -> list[int]:
+    """Indices into the parse of its sentence."""
+    mention = passage.mention
+    if mention.statement is None:
+        return []
+    parse = mention.statement.parse
+    if not passage.statements:
+        phrase = noun_phrase(parse.words, mention.word - (not mention.is_noun and mention.word > 0))
+        stop = phrase.stop if mention.is_noun else mention.word + 9
+        return [index for index in mention.statement.clause.words if phrase.start <= index < stop]
+    clauses = sorted((one.clause for one in passage.statements), key=lambda one: one.words[0])
+    chosen = set(core_words(parse, clauses[0]))
+    # The connectives between the clauses belong to none of them.
+    owned = {index for clause in parse.clauses for index in clause.words}
+    for clause in clauses[1:]:
+        chosen.update(clause.words)
+        index = clause.words[0] - 1
+        while index >= 0 and index not in owned:
+            chosen.add(index)
+            index -= 1
+    # A clause that names no event has no row, so it stays with the one that it completes.
+    heads = {id(one.clause) for one in passage.statements}
+    for clause in parse.clauses:
+        host = clause.parent or clause.sibling
+        is_eventless = not any(parse.words[index].marked for index in clause.words)
+        if (
+            is_eventless
+            and id(host) in heads
+            and clause.role in ("complement", "relative")
+            and clause.words[0] > min(chosen)
+        ):
+            heads.add(id(clause))
+            chosen.update(range(clause.words[0] - 1, clause.words[-1] + 1))
+    return sorted(chosen)
+
+
+def quote_of(passage: Passage) -> Quote:
+    mention, indices = passage.mention, words_of(passage)
+    if mention.statement is None or not indices:
+        return mention.document.quote(
+            mention.span.start, min(mention.span.end, mention.span.start + LONGEST_QUOTE)
+        )
+    words = mention.statement.parse.words
+    runs = _runs(indices)
+    spans = [
+        words[index].span for index in next((run for run in runs if mention.word in run), runs[0])
+    ]
+    while spans[1:] and spans[-1].end - spans[0].start > LONGEST_QUOTE - 8:
+        far_left = mention.span.start - spans[0].start > spans[-1].end - mention.span.end
+        spans.pop(0 if far_left else -1)
+    start, end = _with_marks(mention.document.text, spans[0].start, spans[-1].end)
+    return mention.document.quote(start, min(end, start + LONGEST_QUOTE))
+
+
+def text_of(passage: Passage, shown: Container[Time | None] = ()) -> str:
+    """The times in `shown` stand in the entry's `when`, so the text leaves them out."""
+    mention, indices = passage.mention, words_of(passage)
+    if mention.statement is None or not indices:
+        return " ".join(mention.span.text.split())
+    parse, prose = mention.statement.parse, mention.document.prose
+    for statement in passage.statements:
+        for time in statement.times:
+            if time in shown and time.relation == "at":
+                indices = _without(parse.words, indices, time)
+    while indices[1:] and parse.words[indices[-1]].lower in _DANGLING:
+        indices = indices[:-1]
+    text = _joined(prose, parse.words, indices)
+    if passage.statements:
+        clause = min((one.clause for one in passage.statements), key=lambda one: one.words[0])
+        if (
+            clause.verb
+            and not clause.has_subject
+            and not is_gerund(parse.words[clause.verb.first].lower)
+        ):
+            lead = subject_words(parse, clause)
+            shared = clause.sibling.verb if clause.sibling else None
+            # "Was admitted and observed" shares its "was"; "was admitted and left" does not.
+            after = parse.words[clause.verb.main + 1 :][:1]
+            intransitive = not after or after[0].lower in lexicon.PREPOSITIONS
+            if (
+                shared
+                and lead
+                and intransitive
+                and clause.verb.first == clause.verb.main
+                and parse.words[clause.verb.main].lower.endswith("ed")
+            ):
+                lead += [
+                    i
+                    for i in range(shared.first, shared.main)
+                    if parse.words[i].lower in lexicon.AUXILIARIES | lexicon.BE
+                ]
+            text = f"{_joined(prose, parse.words, lead)} {text}".strip()
+        elif clause.link in ("instead", "without", "if", "unless"):
+            text = f"{'instead of' if clause.link == 'instead' else clause.link} {text}"
+    if len(text) > _LONGEST_TEXT:
+        text = text[:_LONGEST_TEXT].rsplit(" ", 1)[0].rstrip(",;:") + " …"
+    opening = text.split(" ", 1)[0]
+    return (
+        text[0].upper() + text[1:] if opening.rstrip(",").isalpha() and opening.islower() else text
+    )
+
+
+def phrase_of(mention: Mention) -> str:
+    """A few words for one event: its clause, or a noun's noun phrase."""
+    statement = mention.statement
+    whole = statement and (
+        statement.head is mention or not mention.is_noun or mention.status == "negated"
+    )
+    if statement and whole:
+        return text_of(Passage(mention, [statement]), statement.times)
+    return text_of(Passage(mention))
+
+
+def _without(words: Sequence[Word], indices: list[int], time: Time) -> list[int]:
+    inside = [index for index in indices if words[index].span.overlaps(time.span)]
+    if not inside or len(inside) == len(indices):
+        return indices
+    first, last = inside[0], inside[-1]
+    while first - 1 in indices and words[first - 1].lower in _BEFORE_A_TIME:
+        first -= 1
+    following = words[last + 1] if last + 1 in indices else None
+    is_attribute = (
+        first < inside[0] and words[inside[0] - 1].lower == "the" and following and following.marked
+    )
+    needed = words[first].lower == "of" or is_attribute or (following and following.lower == "s")
+    needed = needed or (
+        first - 1 in indices
+        and words[first - 1].lower in ("for", "to", "from", "is", "was")
+        and first == inside[0]
+    )
+    kept = [index for index in indices if not first <= index <= last]
+    return indices if needed or not kept else kept
+
+
+def _runs(indices: Sequence[int]) -> list[list[int]]:
+    return [
+        [index for _, index in run]
+        for _, run in groupby(enumerate(indices), lambda pair: pair[1] - pair[0])
+    ]
+
+
+def _with_marks(text: str, start: int, end: int) -> tuple[int, int]:
+    """With the signs and brackets that touch its first and last words."""
+    opening = _OPENING.search(text, max(0, start - 3), start)
+    closing = _CLOSING.match(text, end, end + 3)
+    return opening.start() if opening else start, closing.end() if closing else end
+
+
+def _joined(prose: str, words: Sequence[Word], indices: Sequence[int]) -> str:
+    pieces = [
+        prose[slice(*_with_marks(prose, words[run[0]].span.start, words[run[-1]].span.end))]
+        for run in _runs(indices)
+    ]
+    text = re.sub(r" (?=[,;:.)](?: |$))", "", " ".join(" ".join(pieces).split())).lstrip("-")
+    for opening, closing in ("()", "[]", "“”"):
+        if text.count(opening) != text.count(closing):
+            text = text.removeprefix(opening).removesuffix(closing)
+    return text

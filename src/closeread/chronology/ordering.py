@@ -1,0 +1,155 @@
+"""Claims of order: from connectives, from the order of telling, and from the network."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from closeread.chronology.claims import Order, Point, Source, end, start
+from closeread.chronology.mentions import Mention, Statement
+from closeread.english import lexicon
+from closeread.english.paraphrases import event_root, kinds, root
+from closeread.english.phrases import noun_phrase
+from closeread.temporal.analysis import Analysis
+from closeread.text.words import stem
+
+# Chosen on data/development: the lowest at which most simultaneous events stay unordered.
+ORDER_THRESHOLD = 0.6
+_OVERLAP_THRESHOLD = 0.6
+TELLING = "the order in which they are told"
+_TOLD_IN_ONE_PARAGRAPH, _TOLD_APART = 0.8, 0.65
+_EARLIER = lexicon.words("after following once since")
+_LATER = lexicon.words("before prior whereupon")
+_AROUND = lexicon.words("during throughout while whilst")
+_SEQUEL = re.compile(
+    r"(?:then|after\s+(?:that|this)|afterwards|subsequently|later|thereafter|next,|finally|eventually)\b",
+    re.IGNORECASE,
+)
+_NOT_NEXT = re.compile(
+    r"(?:previously|earlier|before\b|prior\b|meanwhile|in the meantime|initially|originally|at first)",
+    re.IGNORECASE,
+)
+
+
+def _order(earlier: Point, later: Point, source: Source, score: float, evidence: str) -> Order:
+    return Order(earlier=earlier, later=later, source=source, score=score, evidence=evidence)
+
+
+def _linked(link: str, event: Mention, other: Mention) -> Iterator[Order]:
+    """What "`event` <link> `other`" says."""
+    if link in _EARLIER:
+        point = start(other) if link == "since" or not other.is_noun else end(other)
+        yield _order(end(other) if link != "since" else point, start(event), "inferred", 0.8, link)
+    elif link in _LATER:
+        yield _order(end(event), start(other), "inferred", 0.8, link)
+    elif link in ("until", "till"):
+        yield _order(start(event), start(other), "inferred", 0.8, link)
+    elif link in _AROUND:
+        yield _order(start(other), start(event), "inferred", 0.8, link)
+        yield _order(start(event), end(other), "inferred", 0.8, link)
+    elif link == "because":
+        yield _order(start(other), start(event), "inferred", 0.7, link)
+
+
+def connective_claims(statements: Sequence[Statement]) -> Iterator[Order]:
+    for statement in statements:
+        head, words = statement.head, statement.parse.words
+        if statement.parent and statement.clause.role == "adverbial":
+            link = (statement.sibling or statement).clause.link
+            if statement.parent.head.status != "negated" and head.status != "negated":
+                yield from _linked(link, statement.parent.head, head)
+        for mention in statement.mentions:
+            if mention.is_noun and mention is not head and head.status != "negated":
+                first = noun_phrase(words, mention.word).start
+                before = [word.lower for word in words[max(0, first - 2) : first]]
+                link = "prior" if before == ["prior", "to"] else before[-1] if before else ""
+                yield from _linked(link, head, mention)
+    yield from _ending_claims(statements)
+
+
+def _ending_claims(statements: Sequence[Statement]) -> Iterator[Order]:
+    """ "The strike ended" is the end of the strike, and a recovery that of the one outage."""
+    troubles = [
+        one
+        for statement in statements
+        for one in statement.mentions
+        if one.is_noun and root(one.span.text) in (root("outage"), root("downtime"))
+    ]
+    recoveries = [
+        statement.head
+        for statement in statements
+        if statement.head.status == "happened"
+        and (statement.times or statement.is_stamped)
+        and "#recover" in kinds(event_root(statement.head.span.text))
+    ]
+    ended = [(troubles[0], recoveries[0])] if troubles and len(recoveries) == 1 else []
+    for statement in statements:
+        head = statement.head
+        if stem(head.span.text) in lexicon.ENDING_VERBS and head.status != "negated":
+            ended += [
+                (one, head) for one in statement.mentions if one.is_noun and one.word < head.word
+            ][:1]
+    for event, ending in ended:
+        yield _order(start(ending), end(event), "inferred", 0.75, ending.span.text)
+        yield _order(end(event), end(ending), "inferred", 0.75, ending.span.text)
+
+
+def telling_claims(statements: Sequence[Statement]) -> Iterator[Order]:
+    """A story is mostly told in order, and a list under "Timeline" always is."""
+    told = [one for one in statements if _moves_the_story(one)]
+    for _, group in groupby(told, lambda one: one.section if one.topic != "timeline" else -1):
+        section = list(group)
+        first_block = statements[0].block
+        for previous, statement in zip(section, section[1:], strict=False):
+            head = statement.head
+            opening = head.document.prose[head.sentence.start : head.sentence.start + 30]
+            earlier, later = start(previous.head), start(head)
+            same_sentence = previous.head.sentence == head.sentence
+            if not same_sentence and _NOT_NEXT.match(opening):
+                continue
+            if not same_sentence and (sequel := _SEQUEL.match(opening)):
+                yield _order(end(previous.head), later, "inferred", 0.75, sequel.group())
+            elif statement.topic == "timeline" or statement.block.kind == "log":
+                yield _order(earlier, later, "inferred", 0.7, TELLING)
+            elif statement.block is previous.block:
+                yield _order(earlier, later, "model", _TOLD_IN_ONE_PARAGRAPH, TELLING)
+            elif previous.block is not first_block and statement.block.message == 0:
+                yield _order(earlier, later, "model", _TOLD_APART, TELLING)
+
+
+def _moves_the_story(statement: Statement) -> bool:
+    if not statement.is_main or statement.block.kind == "heading":
+        return False
+    if statement.head.status not in ("happened", "negated"):
+        return False
+    return statement.is_stamped or statement.topic == "timeline" or statement.tense == "past"
+
+
+def model_claims(
+    mentions: Sequence[Mention], analysis: Analysis
+) -> tuple[list[Order], list[tuple[Mention, Mention, float]]]:
+    """The network's verdicts on the pairs that shared a window: orders, and overlaps."""
+    by_start = {mention.span.start: mention for mention in mentions}
+    named = [by_start.get(span.start) for span in analysis.events]
+    known = np.array([mention is not None for mention in named], bool)
+    pairs = analysis.pairs.reshape(-1, 2)
+    both = known[pairs].all(axis=1)
+    pairs, order = pairs[both], analysis.order.reshape(-1, 3)[both]
+    found = [mention for mention in named if mention]
+    pairs = (np.cumsum(known) - 1)[pairs]
+    scores = order[:, :2].max(axis=1)
+    directed = np.where(order[:, :1] >= order[:, 1:2], pairs, pairs[:, ::-1])
+    ordered, overlapping = scores >= ORDER_THRESHOLD, order[:, 2] >= _OVERLAP_THRESHOLD
+    starts, ends = [start(one) for one in found], [end(one) for one in found]
+    orders = [
+        Order(earlier=ends[a], later=starts[b], source="model", score=round(score, 3))
+        for (a, b), score in zip(directed[ordered].tolist(), scores[ordered].tolist(), strict=True)
+    ]
+    overlaps = [
+        (found[a], found[b], round(score, 3))
+        for (a, b), score in zip(
+            pairs[overlapping].tolist(), order[overlapping, 2].tolist(), strict=True
+        )
+    ]
+    return orders, overlaps

@@ -1,0 +1,82 @@
+"""Whether an event happened: the network's verdict, overruled where the wording is plain."""
+
+import re
+
+from closeread.chronology.mentions import Mention, Statement
+from closeread.datasets.examples import Status
+from closeread.english import lexicon
+from closeread.english.negation import has_negation, is_negated
+from closeread.text.words import stem
+
+_ANY_DENIAL = re.compile(
+    r"\b(?:no|not|never|nobody|none|nothing|neither|nor|without|cannot|unable|instead|rather"
+    r"|den(?:y|ie[sd])|fail\w*|refus\w+|prevent\w*|avoid\w*|cancel\w*|negative|free|lack\w*)\b|n['’]t",
+    re.IGNORECASE,
+)
+_SET_FOR = re.compile(r"\s+(?:for|to)\b")
+_OPEN_TASK = re.compile(r"\W{0,8}\[ \]")
+
+
+def settle_statuses(statement: Statement, excluded: dict[int, bool]) -> None:
+    """`excluded` is from `find_excluded`."""
+    for mention in statement.mentions:
+        text = mention.document.prose
+        if mention.span.start in excluded:
+            mention.status = "negated" if excluded[mention.span.start] else "uncertain"
+            continue
+        if mention is statement.head:
+            mention.status = _of_clause(statement, mention)
+        could_not = statement.tense == "modal" and "could" in _opening(statement)
+        may_be_denied = (
+            mention.status in ("happened", "ongoing")
+            or could_not
+            or (statement.tense != "modal" and mention.status == "uncertain")
+        )
+        if may_be_denied and is_negated(text, mention.span, mention.sentence):
+            mention.status = "negated"
+        elif mention.status == "negated" and _is_asserted(mention):
+            mention.status = "happened"
+
+
+def _is_asserted(mention: Mention) -> bool:
+    """Nothing denies it, or it only came late: "did not recover until 10:00"."""
+    text, sentence = mention.document.prose, mention.sentence
+    if has_negation(text, mention.span, sentence):
+        return not is_negated(text, mention.span, sentence)
+    return not _ANY_DENIAL.search(text, sentence.start, sentence.end)
+
+
+def _opening(statement: Statement) -> str:
+    verb = statement.clause.verb
+    return statement.parse.words[verb.first].lower if verb else ""
+
+
+def _of_clause(statement: Statement, head: Mention) -> Status:
+    tense, text, sibling = statement.tense, head.document.prose, statement.sibling
+    if tense == "future" or _OPEN_TASK.match(head.document.text, statement.block.start):
+        return "future"
+    if statement.clause.link in ("if", "unless", "whether"):
+        return "uncertain"
+    if text[head.sentence.end - 1] == "?":
+        return "uncertain"
+    if tense == "modal":
+        return head.status if head.status in ("future", "negated") else "uncertain"
+    is_plan = stem(head.span.text) in lexicon.PLANNING_VERBS | {"set"}
+    if is_plan and tense != "pluperfect" and _SET_FOR.match(text, head.span.end):
+        passive_past = _opening(statement) in lexicon.PAST_AUXILIARIES
+        return (
+            "uncertain"
+            if passive_past
+            else "future"
+            if tense != "past" or head.span.text in ("set", "scheduled")
+            else head.status
+        )
+    if sibling and not statement.clause.has_subject and tense in ("bare", "gerund"):
+        return sibling.head.status if sibling.head.status != "negated" else head.status
+    if statement.is_stamped and statement.is_main and statement.topic != "advice":
+        return head.status if head.status == "negated" or statement.times else "happened"
+    if tense == "bare" or (tense is None and statement.topic == "advice"):
+        return "future"
+    if tense in ("past", "pluperfect") and statement.is_main and head.status != "negated":
+        return "happened" if not head.is_noun else head.status
+    return head.status

@@ -1,0 +1,128 @@
+"""What two mentions are compared by: the kind of event, who and what took part, and when."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from closeread.chronology.claims import At
+from closeread.chronology.mentions import Mention, Statement
+from closeread.english import lexicon
+from closeread.english.paraphrases import event_root, kinds, root
+from closeread.english.phrases import is_definite, noun_phrase, subject_words
+from closeread.english.verbs import Word, is_adverb
+from closeread.text.words import stem
+
+_FUNCTION_WORDS = lexicon.DETERMINERS | lexicon.PREPOSITIONS | lexicon.PRONOUNS | lexicon.BE
+_FUNCTION_WORDS |= lexicon.AUXILIARIES | lexicon.words(
+    "and or but s him them us me up out back new"
+)
+_ORDINALS = {
+    "first": 1,
+    "initial": 1,
+    "second": 2,
+    "again": 2,
+    "another": 2,
+    "further": 2,
+    "third": 3,
+}
+_LABEL = re.compile(r"\d+(?:\.\d+)+|[A-Za-z]+-?\d+")
+
+
+@dataclass(eq=False, kw_only=True)
+class Telling:
+    mention: Mention
+    statement: Statement
+    place: tuple[str, int]  # source and offset
+    is_reference: bool  # a noun that points at an event told elsewhere: "the rollback"
+    predicates: set[str]  # its roots and kinds
+    also: set[str]  # those of the other events in its clause
+    arguments: dict[str, float]  # roots of its other words, each weighted by its rarity
+    labels: set[str]  # versions and the like, which two tellings of one event share
+    ordinal: int  # 2 for "again" and "the second", 0 if it doesn't say
+    when: tuple[Hashable, int, int] | None  # axis, start and end
+
+
+def tellings_of(
+    statements: Sequence[Statement], dates: Mapping[Mention, At], offsets: Mapping[str, int | None]
+) -> list[Telling]:
+    """Of one document, in the order of its text."""
+    counts = Counter(
+        key
+        for statement in statements
+        for key in {root(statement.parse.words[index].lower) for index in statement.clause.words}
+    )
+    tellings = []
+    for statement in statements:
+        words = statement.parse.words
+        for mention in statement.mentions:
+            is_head = mention is statement.head
+            is_reference = mention.is_noun and (not is_head or statement.block.kind == "heading")
+            if is_reference and (is_head or is_definite(words, mention.word)):
+                own = list(noun_phrase(words, mention.word))
+            elif is_head:
+                own = sorted(
+                    {*statement.clause.words, *subject_words(statement.parse, statement.clause)}
+                )
+            else:
+                continue
+            others = (
+                [] if is_reference else [one for one in statement.mentions if one is not mention]
+            )
+            is_light = stem(mention.span.text) in lexicon.LIGHT_VERBS and others
+            naming = others[:2] if is_light else [mention]
+            named = {one.word for one in (*naming, mention)}
+            content = [
+                words[index] for index in own if index not in named and _is_content(words[index])
+            ]
+            keys = [root(word.lower) for word in content]
+            lead = mention.document.prose[words[own[0]].span.start : words[own[-1]].span.end]
+            tellings.append(
+                Telling(
+                    mention=mention,
+                    statement=statement,
+                    place=(mention.document.source, mention.span.start),
+                    is_reference=is_reference,
+                    predicates=_predicates(naming),
+                    also=_predicates(others)
+                    | (
+                        {kind for key in keys for kind in kinds(key)}
+                        if not statement.clause.verb
+                        else set()
+                    ),
+                    arguments={key: max(counts[key], 2) ** -0.35 * 1.27 for key in keys},
+                    labels=set(_LABEL.findall(lead)),
+                    ordinal=max((_ORDINALS.get(words[index].lower, 0) for index in own), default=0),
+                    when=_when(dates.get(mention), offsets),
+                )
+            )
+    return sorted(tellings, key=lambda telling: telling.place)
+
+
+def _is_content(word: Word) -> bool:
+    return not (
+        word.in_time
+        or word.lower in _FUNCTION_WORDS
+        or is_adverb(word.lower)
+        or word.lower in _ORDINALS
+    )
+
+
+def _predicates(mentions: Iterable[Mention]) -> set[str]:
+    found: set[str] = set()
+    for mention in mentions:
+        words = mention.statement.parse.words if mention.statement else []
+        following = tuple(word.lower for word in words[mention.word + 1 : mention.word + 4])
+        if mention.span.text.lower() not in lexicon.AUXILIARIES | lexicon.BE:
+            key = event_root(mention.span.text, following)
+            found |= {key, *kinds(key)}
+    return found
+
+
+def _when(date: At | None, offsets: Mapping[str, int | None]) -> tuple[Hashable, int, int] | None:
+    if date is None or date.first is None or date.last is None:
+        return None
+    source, first = date.point.mention.document.source, date.first
+    shift = first.offset if first.offset is not None else offsets.get(source) or 0
+    axis = first.axis if first.axis == "calendar" else (source, first.axis)
+    return axis, first.start - shift, date.last.end - shift

@@ -1,0 +1,281 @@
+"""A sentence cut into clauses at its punctuation and connectives."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from closeread.english import lexicon
+from closeread.english.verbs import VerbGroup, Word, find_verb, is_adverb, is_gerund, is_past_form
+from closeread.text.spans import Span
+from closeread.text.words import WORD
+
+Role = Literal["main", "adverbial", "relative", "complement", "participle"]
+
+_COORDINATORS = lexicon.words("and but or so then nor")
+_SUBORDINATORS = lexicon.words(
+    """after before when while whilst because although though until till once if unless whereas
+    since as whereupon whether"""
+)
+_RELATIVES = lexicon.words("which who whom whose where")
+_BEFORE_GERUNDS = lexicon.words("by without despite upon")  # and "instead of"
+_PAUSE = re.compile(r",(?!\d)|, |[;:|—]|\s[-–]+\s")
+_STOP = re.compile(r"[;|]")
+
+
+@dataclass(eq=False, kw_only=True)
+class Clause:
+    role: Role = "main"
+    link: str = ""  # the connective that opens it, in lower case
+    parent: "Clause | None" = None
+    sibling: "Clause | None" = None  # the clause that "and", "but" or a comma joins it to
+    words: list[int] = field(default_factory=list)  # its own, which an aside may interrupt
+    verb: VerbGroup | None = None
+    has_subject: bool = False
+
+
+@dataclass(frozen=True)
+class Parse:
+    words: list[Word]
+    clauses: list[Clause]  # in the order of their first words
+
+
+@dataclass(frozen=True)
+class _Segment:
+    start: int
+    stop: int
+    body: int  # its first word after the connectives
+    link: str
+    pause: bool
+    hard: bool  # after a semicolon
+
+
+def parse(text: str, sentence: Span, marked: Container[int], times: Sequence[Span]) -> Parse:
+    """`marked` holds the starts of the words that may be events. `times` are never cut."""
+    words = _words(text, sentence, marked, times)
+    builder = _Builder(words, list(_segments(words)))
+    return Parse(words, builder.build())
+
+
+def _words(text: str, sentence: Span, marked: Container[int], times: Sequence[Span]) -> list[Word]:
+    words: list[Word] = []
+    position, depth = sentence.start, 0
+    content = text[sentence.start : sentence.end]
+    has_case = not content.isupper() and not content.istitle()
+    # Brackets round most of a sentence hold no mere aside.
+    asides = not content.startswith(("(", "[")) and content.count("(") == content.count(")")
+    for match in WORD.finditer(text, sentence.start, sentence.end):
+        span, gap = Span(match.group(), *match.span()), text[position : match.start()]
+        depth = max(0, depth + gap.count("(") - gap.count(")")) if asides else 0
+        in_time = any(time.overlaps(span) for time in times)
+        opens = not words or bool(re.search(r"[:.|\]\"“—–-]", gap)) or words[-1].in_time
+        words.append(
+            Word(
+                span=span,
+                lower=span.text.lower(),
+                gap=gap,
+                marked=span.start in marked and not in_time,
+                is_name=has_case and not opens and span.text[0].isupper(),
+                opaque=in_time or depth > 0,
+                in_time=in_time,
+            )
+        )
+        position = span.end
+    return words
+
+
+def _link_at(words: Sequence[Word], index: int) -> str:
+    word = words[index]
+    if word.opaque or word.is_name:
+        return ""
+    before = words[index - 1].lower if index else ""
+    after = words[index + 1].lower if index + 1 < len(words) else ""
+    if word.lower == "instead" and after == "of":
+        return word.lower
+    if word.lower == "as":
+        opens = after in lexicon.PRONOUNS or after in ("the", "soon") or is_gerund(after)
+        return "as" if opens and before not in ("such", "well", "known") else ""
+    if word.lower == "that":
+        return "that" if before not in lexicon.PREPOSITIONS | {"and"} and index else ""
+    if word.lower in ("then", "so", "once", "since") and before in lexicon.AUXILIARIES:
+        return ""
+    if word.lower == "then" and index and not _PAUSE.search(word.gap) and before != "and":
+        return ""
+    if word.lower in _BEFORE_GERUNDS:
+        return word.lower if is_gerund(after) else ""
+    return word.lower if word.lower in _COORDINATORS | _SUBORDINATORS | _RELATIVES else ""
+
+
+def _segments(words: Sequence[Word]) -> Iterator[_Segment]:
+    def pauses(index: int) -> bool:
+        within = words[index].opaque and words[index - 1].opaque and ")" not in words[index].gap
+        return bool(_PAUSE.search(words[index].gap)) and not within
+
+    start = 0
+    while start < len(words):
+        body, link = start, ""
+        if words[start].lower in lexicon.PREPOSITIONS and _is_relative(words, start + 1):
+            body += 1  # "during which"
+        # In "and when it failed" the last connective decides.
+        while body < len(words) and (found := _link_at(words, body)):
+            if body > start and (pauses(body) or (link and link not in _COORDINATORS)):
+                break
+            link = link if found == "then" and link else found
+            body += 1 + (found == "instead")
+        stop = max(body, start + 1)
+        while stop < len(words) and not (
+            pauses(stop)
+            or _link_at(words, stop)
+            or (words[stop].lower in lexicon.PREPOSITIONS and _is_relative(words, stop + 1))
+        ):
+            stop += 1
+        pause = bool(start) and pauses(start)
+        yield _Segment(
+            start, stop, body, link, pause, pause and bool(_STOP.search(words[start].gap))
+        )
+        start = stop
+
+
+def _is_relative(words: Sequence[Word], index: int) -> bool:
+    return (
+        index < len(words) and words[index].lower in ("which", "whom") and not words[index].opaque
+    )
+
+
+class _Builder:
+    def __init__(self, words: list[Word], segments: list[_Segment]) -> None:
+        self.words, self.segments = words, segments
+        self.verbs = [self._verb(segment) for segment in segments]
+        self.clauses: list[Clause] = []
+        self.waiting: Clause | None = None  # interrupted before its verb
+
+    def _verb(self, segment: _Segment) -> VerbGroup | None:
+        verb = find_verb(self.words, segment.body, segment.stop, finite=False)
+        if verb and verb.tense == "gerund":  # "Restarting it helped"
+            finite = find_verb(self.words, verb.main + 1, segment.stop, finite=True)
+            if finite and not segment.link and not segment.pause and finite.tense != "bare":
+                return finite
+        return verb
+
+    def build(self) -> list[Clause]:
+        current = self._open()
+        for number, (segment, verb) in enumerate(zip(self.segments, self.verbs, strict=True)):
+            if verb and self._is_adjective(segment, verb, current):
+                verb = None
+            if verb:
+                current = self._with_verb(current, segment, verb)
+            else:
+                current = self._without_verb(current, segment, number)
+            joins = not current.words and (current.link or current.sibling)
+            current.words += range(segment.body if joins else segment.start, segment.stop)
+        clauses = [clause for clause in self.clauses if clause.words]
+        for clause in clauses:
+            if clause.parent and not clause.parent.words:
+                clause.parent = None
+            if clause.parent is None and clause.role != "main":
+                clause.role = "main"
+        return sorted(clauses, key=lambda clause: clause.words[0])
+
+    def _open(self, role: Role = "main", link: str = "", parent: Clause | None = None) -> Clause:
+        self.clauses.append(Clause(role=role, link=link, parent=parent))
+        return self.clauses[-1]
+
+    def _is_adjective(self, segment: _Segment, verb: VerbGroup, current: Clause) -> bool:
+        """In a list of things: "with fever, swelling and raised markers"."""
+        word = self.words[verb.main]
+        if segment.link not in ("", "and", "or") or segment.hard or verb.first != verb.main:
+            return False
+        after = self.words[verb.main + 1].lower if verb.main + 1 < segment.stop else ""
+        if verb.tense == "gerund":
+            listed = current.verb and current.verb.tense != "gerund" and segment.link
+            return bool(current.words) and (not after or bool(listed))
+        if verb.tense == "bare":
+            return bool(current.verb) and not self._takes_bare(current)
+        follows_verb = after in lexicon.DETERMINERS | lexicon.PREPOSITIONS or not after
+        return bool(current.verb) and not word.marked and not follows_verb
+
+    def _takes_bare(self, clause: Clause) -> bool:
+        return clause.verb is not None and clause.verb.tense in ("bare", "future", "present")
+
+    def _without_verb(self, current: Clause, segment: _Segment, number: int) -> Clause:
+        if not current.verb:
+            return current
+        coming = next((n for n in range(number + 1, len(self.verbs)) if self.verbs[n]), None)
+        if segment.hard:
+            return self._beside(self._main_of(current), segment.link)
+        if coming is None:
+            return current
+        later, first = self.segments[coming], self.words[min(segment.body, segment.stop - 1)]
+        sets_scene = first.in_time or first.lower in lexicon.PREPOSITIONS or is_adverb(first.lower)
+        if self.waiting and segment.pause and not segment.link and sets_scene:
+            resumed, self.waiting = self.waiting, None
+            return resumed
+        opens = segment.link in _COORDINATORS and not later.link and later.pause
+        if opens and (sets_scene or segment.body == segment.stop):
+            return self._beside(self._main_of(current), segment.link)  # "and on Monday, we left"
+        return current
+
+    def _with_verb(self, current: Clause, segment: _Segment, verb: VerbGroup) -> Clause:
+        has_subject = any(
+            not (word.opaque or is_adverb(word.lower) or word.lower in lexicon.PREPOSITIONS)
+            for word in self.words[segment.body : verb.first]
+        )
+        role = self._role(segment, verb, has_subject, current)
+        if role != "main":
+            if not current.verb and current.role == "main":
+                self.waiting = current
+            clause = self._open(role, segment.link, current)
+        elif not current.verb:
+            clause = current
+            has_subject |= any(not self.words[index].opaque for index in current.words)
+        elif self.waiting and segment.link not in _COORDINATORS:
+            clause, self.waiting = self.waiting, None
+            has_subject |= bool(clause.words)
+        else:
+            new_start = segment.hard or (has_subject and segment.pause)
+            past = verb.tense == "past" and is_past_form(self.words[verb.first].lower)
+            unlike = past and current.verb.tense in ("gerund", "modal", "present", "future")
+            resumes = (
+                new_start or unlike or (current.role == "participle" and verb.tense != "gerund")
+            )
+            clause = self._beside(self._main_of(current) if resumes else current, segment.link)
+        clause.verb, clause.has_subject = verb, has_subject
+        return clause
+
+    def _role(self, segment: _Segment, verb: VerbGroup, has_subject: bool, current: Clause) -> Role:
+        if segment.link in _RELATIVES:
+            return "relative"
+        if segment.link == "that":
+            return "complement" if has_subject and current.verb else "relative"
+        if segment.link and segment.link not in _COORDINATORS:
+            return "adverbial"
+        opening = self.words[verb.first].lower
+        if (
+            not segment.link
+            and is_gerund(opening)
+            and (current.verb or self._main_follows(segment))
+        ):
+            return "participle"
+        after = self.words[verb.main + 1].lower if verb.main + 1 < segment.stop else ""
+        passive = verb.first == verb.main and after in ("by", "in", "under", "on", "with", "as")
+        if passive and not (segment.link or has_subject) and verb.tense == "past":
+            # "Born in Leeds, she ...", "the pump, made by Acme, failed"
+            if (current.verb and not self.waiting) or self._main_follows(segment):
+                return "participle"
+        return "main"
+
+    def _main_follows(self, segment: _Segment) -> bool:
+        return any(
+            verb and later.start > segment.start and not later.link and verb.tense != "gerund"
+            for later, verb in zip(self.segments, self.verbs, strict=True)
+        )
+
+    def _main_of(self, clause: Clause) -> Clause:
+        while clause.parent and clause.parent.verb:
+            clause = clause.parent
+        return clause
+
+    def _beside(self, sibling: Clause, link: str) -> Clause:
+        clause = self._open(sibling.role, link, sibling.parent)
+        clause.sibling = sibling
+        return clause

@@ -1,0 +1,97 @@
+"""Noun phrases, and the words of a clause that a person needs to read."""
+
+import re
+from collections.abc import Sequence
+
+from closeread.english import lexicon
+from closeread.english.clauses import Clause, Parse
+from closeread.english.verbs import Word, is_adverb, is_past_form
+
+_MOST_MODIFIERS = 4
+_CLOSED = lexicon.PREPOSITIONS | lexicon.AUXILIARIES | lexicon.PRONOUNS
+_CLOSED |= lexicon.words("and but or that which when while because if so be been not")
+_PAUSE = re.compile(r"[,;:|()—]|\s[-–]")
+_DEFINITE = lexicon.words("the this that these those his her its their our my your s")
+_POINTING = lexicon.words("after before during since following upon on at until post throughout")
+
+
+def noun_phrase(words: Sequence[Word], index: int, *, complement: bool = True) -> range:
+    """The noun with its determiner and modifiers, and with `complement` its "of" phrase too."""
+    first = index
+    while first and index - first < _MOST_MODIFIERS:
+        before = words[first - 1]
+        if _PAUSE.search(words[first].gap) and not before.in_time:
+            break
+        is_verb = (
+            is_past_form(before.lower) and before.marked and not _follows_article(words, first - 1)
+        )
+        if before.lower in _CLOSED or is_verb:
+            break
+        first -= 1
+        if before.lower in lexicon.DETERMINERS:
+            break
+    stop = index + 1
+    if complement and stop + 1 < len(words) and words[stop].lower == "of":
+        stop += 2
+        while stop < min(len(words), index + 3 + _MOST_MODIFIERS) and not (
+            words[stop].lower in _CLOSED
+            or is_past_form(words[stop].lower)
+            or (_PAUSE.search(words[stop].gap) and not words[stop].in_time)
+        ):
+            stop += 1
+    return range(first, stop)
+
+
+def _follows_article(words: Sequence[Word], index: int) -> bool:
+    return index > 0 and words[index - 1].lower in lexicon.DETERMINERS
+
+
+def is_definite(words: Sequence[Word], index: int) -> bool:
+    """Whether the noun points at something already known: "the fall", "after discharge"."""
+    phrase = noun_phrase(words, index, complement=False)
+    if any(words[i].lower in _DEFINITE or words[i].in_time for i in phrase):
+        return True
+    before = words[phrase.start - 1].lower if phrase.start else ""
+    return before in _POINTING | {"that"} and words[phrase.start].lower not in lexicon.DETERMINERS
+
+
+def core_words(parse: Parse, clause: Clause) -> list[int]:
+    """The clause's words without what only leads into it: "However,", "On Monday"."""
+    words, own = parse.words, clause.words
+    verb = clause.verb.first if clause.verb else own[-1]
+    start = 0
+    for place, index in enumerate(own[1:], start=1):
+        if index > verb:
+            break
+        lead = [words[i] for i in own[start:place]]
+        sets_scene = lead[0].lower in lexicon.PREPOSITIONS or lead[0].in_time
+        only_time = lead[-1].in_time and not words[index].in_time and words[index].lower != "s"
+        only_time &= all(w.opaque or w.lower in _CLOSED or is_adverb(w.lower) for w in lead)
+        paused = bool(_PAUSE.search(words[index].gap)) and not words[index].opaque
+        resumes = index != own[place - 1] + 1
+        if only_time or (
+            clause.verb
+            and (paused or resumes)
+            and (index < verb or not clause.has_subject)
+            and (sets_scene or all(is_adverb(word.lower) for word in lead))
+        ):
+            start = place
+    return own[start:]
+
+
+def subject_words(parse: Parse, clause: Clause) -> list[int]:
+    """Who did it: the clause's own subject, or the one that it shares or refers back to."""
+    while not clause.has_subject and clause.sibling:
+        clause = clause.sibling
+    if clause.has_subject and clause.verb:
+        before = [index for index in core_words(parse, clause) if index < clause.verb.first]
+        while before and is_adverb(parse.words[before[-1]].lower):
+            before.pop()
+        return before
+    if clause.role == "relative" and clause.parent:
+        earlier = [index for index in clause.parent.words if index < clause.words[0]]
+        named = [index for index in earlier if not parse.words[index].opaque]
+        while named and parse.words[named[-1]].lower in _CLOSED:
+            named.pop()
+        return list(noun_phrase(parse.words, named[-1], complement=False)) if named else []
+    return subject_words(parse, clause.parent) if clause.parent else []
