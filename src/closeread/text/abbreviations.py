@@ -24,9 +24,10 @@ _WITHIN_NAMES = _words(
     "St Sr Jr Fed Civ Crim Evid Proc App Cir Ct Supp Dist Stat Ann Reg Regs Const Amend Cong Sess"
     " Pub Bankr Ins Mut Mfg Dept Div Univ Hosp Assn Ass'n Nat'l Int'l Sav Bhd Cas Auth Comm Sup"
     " Super Jud Sch Educ Servs Sys Indus Transp Elec Mgmt Mass Cal Fla Tex Conn Mich Minn Wis"
-    " Ph.D Ph"
+    " Ph.D Ph Am Fin Mach Subcomm"
 )
 _COMPANY = _words("Inc Corp Co Ltd Bros Cos al etc seq")
+_IN_CITATIONS = (_WITHIN_NAMES | _COMPANY | {"R", "Rev"}) - {"St", "ST"}
 _OPENER = re.compile(
     r"(?:The|An?|We|He|She|It|They|This|These|That|There|On|At|In|After|Our|His|Her|Their|But"
     r"|However|When|As|By|During|Although|Because|Since|Then|If|For|According)\b(?![.-])"
@@ -66,17 +67,18 @@ def is_abbreviation(text: str, start: int, stop: int) -> bool:
     if word in _BEFORE_NUMBER and any(character.isdigit() for character in following):
         return True
     if word in _COMPANY:
-        return bracket == "(" or following[0].isdigit() or following.strip(".,") in _COMPANY
+        return bracket[:1] == "(" or following[0].isdigit() or following.strip(".,") in _COMPANY
     if word in _SHORT_WEEKDAY:
         return following[0].isdigit() or _CALENDAR.match(following) is not None
     initial = word[-1].isupper() and (len(word) == 1 or word[-2] == ".")
     if initial or word in _WITHIN_NAMES or word in _SHORT_MONTH:
         return not opens_sentence(text, at)
-    # A court or a journal: "(Bankr. D. Vt. 1990)"
+    if not word.istitle() or len(word) > 5 or opens_sentence(text, at):
+        return False
+    # Part of a citation: "Golden Inv. Corp., 133 N.H. 346", "(Bankr. D. Vt. 1990)"
+    if following.rstrip(",").endswith(".") and following.rstrip(".,") in _IN_CITATIONS:
+        return True
     return bool(
-        word.istitle()
-        and len(word) <= 5
-        and not opens_sentence(text, at)
-        and _OPEN_BRACKET.search(text[max(start, stop - 40) : stop])
+        _OPEN_BRACKET.search(text[max(start, stop - 40) : stop])
         and _CLOSE_BRACKET.match(text, stop)
     )

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 LINE_ENDS = "\r\n\x0b\x0c\x85\u2028\u2029"
-_LINE = re.compile(rf"([^{LINE_ENDS}]*+)(?:\r*+\n|[{LINE_ENDS}]|\Z)")
+_LINE = re.compile(rf"([^{LINE_ENDS}]*+)(?:\r{{0,2}}\n|[{LINE_ENDS}]|\Z)")
 # ">5%" and ">= 3" are comparisons.
 QUOTE_MARKS = r"(?:[ \t]*+>(?![=\d]))"
 _MARGIN = re.compile(rf"({QUOTE_MARKS}*+)([\s\ufeff]*+)")
@@ -47,7 +47,7 @@ NUMBER = re.compile(
     r"""(?: \(?(?P<number>\d{1,3}|[a-z]|[ivx]{2,5})\) | (?P<dotted>\d{1,3}|[a-z]|[ivx]{2,5})\.
           | \[\d{1,3}\](?=\s++[A-Z]) | ¶\s?\d{1,3}\.?
           | [1-9]\d?(?:\.[1-9]\d?){1,3}\.?(?=\s++[A-Z][a-z])
-        )(?<!^v\.)(?<!^[cp]\.)\s++(?=\S)""",
+        )(?<!^v\.)(?<!^[cp]\.)(?:\s++(?=\S)|(?<=\d\.)(?=[A-Z][a-z]))""",
     re.VERBOSE,
 )
 FIELD = re.compile(

@@ -13,8 +13,8 @@ _NEVER_CONTINUES = re.compile(
     re.VERBOSE,
 )
 _DANGLING = re.compile(
-    r"(?:,|\b(?:a|an|the|at|on|in|by|of|to|and|or|from|until|after|before|around|about)"
-    r"|\b(?:THE|AT|OF|TO|AND|FROM)|[a-z]-|§)$"
+    r"(?:,|\b(?:a|an|the|at|on|in|by|of|to|and|or|from|until|after|before|around|about"
+    r"|with|for|into|than|its|their)|\b(?:THE|AT|OF|TO|AND|FROM)|[a-z]-|§)$"
 )
 _BROKEN_DATE = re.compile(
     rf"\b(?:on|by|of|from|to|until|since|and)\ +(?:\d\d?(?:st|nd|rd|th)?\n(?=[A-Z]){MONTH}"
@@ -24,6 +24,7 @@ _SALUTATION = re.compile(r"(?:Dear|Hi|Hello|Hey)\b.{0,40},$|[A-Z]\w+(?: \w+)?,$"
 _STOP = re.compile(r"[.!?](?:\W|$)")
 _NARROWEST, _WIDEST = 30, 160  # A longer line is a whole paragraph.
 _USUAL_WIDTHS = range(55, 101)
+_SMALLEST_INSET = 8
 _NEARBY = 8  # lines, since a quotation or a footnote has a width of its own
 
 
@@ -31,6 +32,7 @@ def find_continuations(lines: Sequence[Line]) -> list[bool]:
     """For each line, whether it belongs to the paragraph or item of the one before it."""
     widths = _proven_widths(lines)
     spaced = [width if line.gap else 0 for width, line in zip(widths, lines, strict=True)]
+    mostly_spaced = sum(map(bool, spaced)) > max(_NEARBY, len(lines) / 5)
     continues = [False] * len(lines)
     opener = 0
     for index in range(1, len(lines)):
@@ -42,11 +44,13 @@ def find_continuations(lines: Sequence[Line]) -> list[bool]:
             joins = False
         elif line.quoted < previous.quoted:  # A mail program wrapped the quote again.
             joins = not line.gap and line.text[0].islower() and not is_closed(previous.text)
+        elif _is_centred(previous, line):
+            joins = False
         elif _is_marked(line.text):
             joins = _mark_is_text(lines[opener], previous, line, width)
-        elif line.gap:
-            double_spaced = sum(map(bool, spaced[nearby])) >= 2
-            joins = _continues_past_gap(previous, line, width if double_spaced else 0)
+        elif line.gap and not _is_underlined(previous, line):
+            is_spaced = sum(map(bool, spaced[nearby])) >= (1 if mostly_spaced else 2)
+            joins = _continues_past_gap(previous, line, _usual(spaced[nearby]) * is_spaced)
         else:
             joins = _continues(previous, line, width, is_first=opener == index - 1)
         continues[index] = joins
@@ -73,6 +77,19 @@ def _usual(widths: list[int]) -> int:
     """The upper median, or 0 for none: one line with a long link in it must not decide."""
     proven = sorted(filter(None, widths))
     return proven[len(proven) // 2] if proven else 0
+
+
+def _is_centred(previous: Line, line: Line) -> bool:
+    """As the lines of a title or of a court's caption are."""
+    indents = previous.indent, line.indent
+    is_inset = min(indents) >= _SMALLEST_INSET and previous.indent != line.indent
+    return is_inset and len(previous.text) < _USUAL_WIDTHS.start and not line.text[0].islower()
+
+
+def _is_underlined(previous: Line, line: Line) -> bool:
+    """Old word processors left a line of spaces where they had underlined the words above."""
+    spaces = line.margin - line.indent - previous.end
+    return line.gap == 1 and spaces > _SMALLEST_INSET and not is_closed(previous.text)
 
 
 def _is_marked(text: str) -> bool:
@@ -104,7 +121,7 @@ def _mark_is_text(opener: Line, previous: Line, line: Line, width: int) -> bool:
     breaks_off = _breaks_off(previous.text, line.text)
     if _is_marked(opener.text) and line.indent <= opener.indent:
         return breaks_off and previous.text[-1].isalpha() and not _alike(opener.text, line.text)
-    if FIELD.match(line.text) or (line.text[0] == "(" and not line.text[1].isdigit()):
+    if FIELD.match(line.text):
         return breaks_off and previous.text[-1].isalpha() and _is_full(previous, line, width)
     if breaks_off:
         return not line.gap or _is_full(previous, line, width)

@@ -17,10 +17,14 @@ _VISIBLE = re.compile(r"\S(?:.*\S)?")
 
 
 def _wordless(layout: Layout, index: int) -> Found | None:
-    """A rule, an image, a bare link or a stray fence."""
-    if any(map(str.isalnum, layout.plain[index])) and not code.is_fence(layout.lines[index].text):
+    """A rule, an image, a bare link, a stray fence, or the number above a footnote."""
+    line = layout.lines[index]
+    numbers_note = line.indent and len(line.text) < 3 and line.text.isdigit()
+    if any(map(str.isalnum, layout.plain[index])) and not (
+        code.is_fence(line.text) or numbers_note
+    ):
         return None
-    if layout.continues[index] and is_closed(layout.lines[index].text):
+    if layout.continues[index] and is_closed(line.text):
         return None  # A link on a line of its own ends the sentence.
     return [layout.block("furniture", index, index + 1)], index + 1
 

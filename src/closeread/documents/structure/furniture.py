@@ -9,7 +9,7 @@ from itertools import groupby
 from closeread.text.lines import TIMED, Line, is_closed
 
 _PAGE_NUMBER = re.compile(
-    r"""[-–—]\ ?\d{1,4}\ ?[-–—] | \[?(?i:page)\ \d{1,4}(?:\ ?(?:of|/)\ ?\d{1,4})?\]?
+    r"""[-–—]\ ?(\d{1,4})\ ?[-–—](?:\s++\1)? | \[?(?i:page)\ \d{1,4}(?:\ ?(?:of|/)\ ?\d{1,4})?\]?
       # The running header of a Word file that was saved as text
       | \d{1,3}\t[A-Z]{2}[^\t]*\ v\.\ [^\t]+ | [A-Z]{2}[^\t]*\ v\.\ [^\t]+\t\d{1,3}""",
     re.VERBOSE,

@@ -51,10 +51,14 @@ def mark_titles(layout: Layout, blocks: list[Block], fixed: set[int]) -> list[Bl
     body = [block for block in blocks if block.kind != "furniture"]
     words = [" ".join(layout.prose[block.start : block.end].split()) for block in body]
     titles = {}
+    # A writer who marks headings marks them all, but for bold lines and labels.
+    marks_them = sum(block.kind == "heading" for block in body) > 2
     for index, block in enumerate(body):
         if block.start in fixed or block.kind not in ("paragraph", "item", "field"):
             continue
         source = Span.of(layout.text, block.start, block.end)
+        if marks_them and not (source.text.endswith((":", "**", "__")) or words[index].isupper()):
+            continue
         if level := _level(source, body, words, index):
             heading = replace(block, kind="heading", level=level)
             titles[block.start] = _titled(layout, heading, block.start)
@@ -114,7 +118,7 @@ def _dates_next(block: Block, words: str) -> bool:
 
 
 def _is_listed(words: list[str], index: int) -> bool:
-    """Whether a neighbour carries the number, or the letter, next to this one's."""
+    """Whether a neighbour has the next number or letter, or the same, as Markdown allows."""
 
     def rank(at: int) -> int | None:
         mark = NUMBER.match(words[at]) if 0 <= at < len(words) else None
@@ -124,4 +128,6 @@ def _is_listed(words: list[str], index: int) -> bool:
         return int(name) if name.isdigit() else 1000 + ord(name[-1])
 
     own = rank(index)
-    return own is not None and (rank(index - 1) == own - 1 or rank(index + 1) == own + 1)
+    return own is not None and (
+        rank(index - 1) in (own - 1, own) or rank(index + 1) in (own, own + 1)
+    )

@@ -55,7 +55,7 @@ def is_timed(plain: str) -> bool:
 
 def stamp(layout: Layout, index: int) -> Found | None:
     plain = layout.plain[index]
-    if len(plain) > _LONGEST_STAMP or layout.continues[index]:
+    if len(plain) > _LONGEST_STAMP or (layout.continues[index] and plain[-1:] != "]"):
         return None
     if not (_STAMP_ONLY.fullmatch(plain) or _heads_turn(layout, index)):
         return None
@@ -70,7 +70,8 @@ def _heads_turn(layout: Layout, index: int) -> bool:
         return False
     below = layout.plain[index + 1]
     is_list = len(below) <= _LONGEST_STAMP and _NAME_AND_STAMP.fullmatch(below)
-    return layout.follows(index + 1) and not is_list
+    is_bracketed = layout.plain[index][-1] == "]"
+    return (is_bracketed or not layout.lines[index + 1].gap) and not is_list
 
 
 def log_line(layout: Layout, index: int) -> Found | None:

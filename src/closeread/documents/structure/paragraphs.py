@@ -11,6 +11,7 @@ from closeread.text.lines import BULLET, FIELD, NUMBER, TIMED
 
 _FRONT_MATTER = re.compile(r"""["']?[\w -]{1,40}["']? ?[:=](?: |$)""")
 _NEXT_FIELD = re.compile(rf"(?<=\S)(?:\s{{3,}}+|\t)(?={FIELD.pattern})")
+_FOOTNOTE = re.compile(r"\d\d?(?=[A-Z][a-z]+ ++[A-Za-z0-9])")  # "2In 1972, ..."
 _SHORTEST_NUMBERED_PARAGRAPH = 200  # characters, of the median one
 _MOST_FRONT_MATTER = 100  # lines
 
@@ -50,7 +51,8 @@ def running_text(layout: Layout, first: int, end: int) -> list[Block]:
             blocks += _fields(layout, layout.block("field", first, stop), first, stop)
         else:
             indents = indents if line.indent else []
-            blocks.append(layout.block("paragraph", first, stop))
+            note = _FOOTNOTE.match(line.text) if line.gap else None
+            blocks.append(layout.block("paragraph", first, stop, skip=note.end() if note else 0))
         first = stop
     return blocks
 

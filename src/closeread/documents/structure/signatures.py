@@ -73,9 +73,10 @@ def _signs(run: list[Block], words: list[str], index: int) -> bool:
         return bool(run[index].message) or (index > 0 and run[index - 1].kind != "stamp")
     if not run[index].message or len(run) - index > _MOST_LINES or not _NAME.match(words[index]):
         return False
-    return all(
-        block.kind == "furniture"
-        or _may_sign(block, each)
-        or _is_disclaimer(block, each, in_mail=True)
-        for block, each in zip(run[index:], words[index:], strict=True)
-    )
+    for block, each in zip(run[index:], words[index:], strict=True):
+        if each.startswith(("P.S", "PS")):
+            break
+        is_silent = block.kind == "furniture" or _is_disclaimer(block, each, in_mail=True)
+        if not (is_silent or _may_sign(block, each)):
+            return False
+    return True

@@ -99,7 +99,7 @@ def _delimited_table(layout: Layout, first: int) -> Found | None:
 def _cuts(layout: Layout, index: int, delimiter: re.Pattern[str]) -> list[int]:
     line = layout.lines[index]
     cuts = [cut.start() for cut in delimiter.finditer(line.text) if cut.group(1)]
-    if not cuts or BULLET.match(line.text) or NUMBER.match(line.text):
+    if not cuts or line.text[0] == "{" or BULLET.match(line.text) or NUMBER.match(line.text):
         return []
     if line.text[cuts[0] - 1] == ":":  # "From:<tab>Ana" is a field
         return []
