@@ -23,7 +23,12 @@ _log = logging.getLogger(__name__)
 
 
 def _open(arguments: Namespace) -> Dataset:
-    dataset = open_dataset(arguments.data, format=arguments.format, label_base=arguments.label_base)
+    dataset = open_dataset(
+        arguments.data,
+        format=arguments.format,
+        label_base=arguments.label_base,
+        encoding=arguments.encoding,
+    )
     return evaluation.with_questions(dataset)
 
 
@@ -99,6 +104,7 @@ def train(arguments: Namespace) -> None:
         overrides=overrides,
         format=arguments.format,
         label_base=arguments.label_base,
+        encoding=arguments.encoding,
     )
     if trained:
         printing.print_scores(trained.scores)

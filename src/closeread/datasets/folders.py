@@ -16,11 +16,21 @@ from closeread.documents.folders import files_in, name_within, printable, regula
 from closeread.documents.reading import read_bytes, read_document
 from closeread.errors import CloseReadError, InputError
 
-TABLE_SUFFIXES = (*JSON_SUFFIXES, ".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_SUFFIXES = (
+    *JSON_SUFFIXES,
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+    ".ods",
+    ".parquet",
+)
 _SAMPLE = 15
 
 
-def open_folder(folder: Path, format: str | None) -> Dataset:
+def open_folder(folder: Path, format: str | None, encoding: str | None) -> Dataset:
     files = files_in(folder)
     if format is None:
         sample = files[:: max(1, len(files) // _SAMPLE)]
@@ -30,15 +40,17 @@ def open_folder(folder: Path, format: str | None) -> Dataset:
             f"{folder}: tables are read one file at a time; name a file, or pass "
             "--format documents to read each file as a text"
         )
-    return open_files(files, folder, format)
+    return open_files(files, folder, format, encoding)
 
 
-def open_files(files: list[Path], root: Path, format: str) -> Dataset:
+def open_files(files: list[Path], root: Path, format: str, encoding: str | None) -> Dataset:
     if format == "race":
-        return Dataset(format, "choice", files, lambda: read_race(_race_rows(files, root)))
+        return Dataset(
+            format, "choice", files, lambda: read_race(_race_rows(files, root, encoding))
+        )
     if format == "marked":
-        return Dataset(format, "temporal", files, lambda: _marked_passages(files, root))
-    return Dataset(format, "documents", files, lambda: _documents(files, root))
+        return Dataset(format, "temporal", files, lambda: _marked_passages(files, root, encoding))
+    return Dataset(format, "documents", files, lambda: _documents(files, root, encoding))
 
 
 def head_of(path: Path) -> str:
@@ -59,27 +71,36 @@ def _format_of(path: Path) -> str:
     return "table" if path.suffix.lower() in TABLE_SUFFIXES else "documents"
 
 
-def _documents(files: list[Path], root: Path) -> Iterator[DocumentItem | BadRow]:
+def _documents(
+    files: list[Path], root: Path, encoding: str | None
+) -> Iterator[DocumentItem | BadRow]:
     for path in files:
         try:
-            yield DocumentItem(id=name_within(path, root), text=read_document(regular(path)).text)
+            yield DocumentItem(
+                id=name_within(path, root),
+                text=read_document(regular(path), encoding=encoding).text,
+            )
         except CloseReadError as error:
             yield BadRow(keys={"id": name_within(path, root)}, error=printable(str(error)))
 
 
-def _marked_passages(files: list[Path], root: Path) -> Iterator[TemporalPassage | BadRow]:
+def _marked_passages(
+    files: list[Path], root: Path, encoding: str | None
+) -> Iterator[TemporalPassage | BadRow]:
     for path in files:
         try:
-            yield from scan_marked(decode(read_bytes(regular(path)), str(path)), str(path))
+            yield from scan_marked(
+                decode(read_bytes(regular(path)), str(path), encoding), str(path)
+            )
         except InputError as error:
             yield BadRow(keys={"passage_id": name_within(path, root)}, error=printable(str(error)))
 
 
-def _race_rows(files: list[Path], root: Path) -> Iterator[Row]:
+def _race_rows(files: list[Path], root: Path, encoding: str | None) -> Iterator[Row]:
     for path in files:
         name = {"id": name_within(path, root)}
         try:
-            for row in json_rows(load_json(regular(path)), str(path)):
+            for row in json_rows(load_json(regular(path), encoding), str(path)):
                 yield replace(row, cells={**name, **row.cells}, place=str(path))
         except InputError as error:
             cause = str(error).removeprefix(str(path)).lstrip(":, ")

@@ -44,8 +44,8 @@ def json_line_rows(path: Path, encoding: str) -> Iterator[Row]:
             yield Row(cells={}, number=number, place=place, error=str(error))
 
 
-def load_json(path: Path) -> object:
-    return parse_json(decode(read_bytes(path), str(path)), str(path))
+def load_json(path: Path, encoding: str | None = None) -> object:
+    return parse_json(decode(read_bytes(path), str(path), encoding), str(path))
 
 
 def parse_json(text: str, source: str) -> object:

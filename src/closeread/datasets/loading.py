@@ -1,6 +1,7 @@
 """Open a data set in any format, telling the format from the content."""
 
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -24,13 +25,15 @@ from closeread.datasets.json_files import (
     starts_like_json,
 )
 from closeread.datasets.marked import is_marked
+from closeread.datasets.parquet_files import PARQUET, parquet_rows
 from closeread.datasets.race import is_race, read_race
 from closeread.datasets.rows import Row, brief, strictly
 from closeread.datasets.temporal_rows import read_temporal_rows
 from closeread.datasets.torque import is_torque, scan_torque
 from closeread.datasets.wikihop import is_wikihop, read_wikihop
 from closeread.datasets.xlsx_files import xlsx_rows
-from closeread.documents.decoding import find_encoding, reading
+from closeread.documents.archives import document_kind
+from closeread.documents.decoding import check_encoding, find_encoding, reading
 from closeread.errors import InputError
 
 __all__ = ["FORMATS", "Dataset", "load_examples", "open_dataset"]
@@ -42,6 +45,11 @@ _DOCUMENT_SUFFIXES = (
     ".html",
     ".htm",
     ".xhtml",
+    ".mht",
+    ".mhtml",
+    ".odt",
+    ".rtf",
+    ".msg",
     ".eml",
     ".mbox",
     ".md",
@@ -54,56 +62,71 @@ Rows = Callable[[], Iterator[Row]]
 
 
 def load_examples(
-    path: str | Path, *, format: str | None = None, label_base: int | None = None
+    path: str | Path,
+    *,
+    format: str | None = None,
+    label_base: int | None = None,
+    encoding: str | None = None,
 ) -> list[Example]:
     """Every example, or an InputError for the first bad row."""
-    return list(strictly(open_dataset(path, format=format, label_base=label_base)))
+    return list(
+        strictly(open_dataset(path, format=format, label_base=label_base, encoding=encoding))
+    )
 
 
 def open_dataset(
-    path: str | Path, *, format: str | None = None, label_base: int | None = None
+    path: str | Path,
+    *,
+    format: str | None = None,
+    label_base: int | None = None,
+    encoding: str | None = None,
 ) -> Dataset:
     """Raises for what spoils the whole input. What spoils one row is a `BadRow` in its place."""
     if format is not None and format not in FORMATS:
         raise InputError(f"there is no format {format!r}; choose from {', '.join(FORMATS)}")
     if label_base not in (None, 0, 1):
         raise InputError(f"the label base must be 0 or 1, not {label_base!r}")
+    check_encoding(encoding)
     path = Path(path)
     with reading(path):
         if path.is_dir():
-            return open_folder(path, format)
+            return open_folder(path, format, encoding)
         if path == Path("-") or (path.exists() and not path.is_file()):
             raise InputError("a data set is read more than once, so it must be a file, not a pipe")
-        return _open_file(path, format, label_base)
+        return _open_file(path, format, label_base, encoding)
 
 
-def _open_file(path: Path, format: str | None, label_base: int | None) -> Dataset:
+def _open_file(
+    path: Path, format: str | None, label_base: int | None, given: str | None
+) -> Dataset:
     head, suffix = head_of(path), path.suffix.lower()
     if not head.strip() and path.stat().st_size < 1024:
         raise InputError(f"{path} is empty")
     if format == "marked" or (format is None and is_marked(head)):
-        return open_files([path], path.parent, "marked")
+        return open_files([path], path.parent, "marked", given)
     may_be_document = format in (None, "documents")
-    if may_be_document and (suffix in _DOCUMENT_SUFFIXES or _is_pdf_or_word(path, head)):
-        return open_files([path], path.parent, "documents")
+    if may_be_document and (suffix in _DOCUMENT_SUFFIXES or _is_document(path, head)):
+        return open_files([path], path.parent, "documents", given)
     if head.startswith("PK\x03\x04"):
         return _open_rows(path, partial(xlsx_rows, path), format, label_base)
+    if head.startswith(PARQUET) or suffix == ".parquet":
+        return _open_rows(path, partial(parquet_rows, path), format, label_base)
 
     with path.open("rb") as file:
-        encoding = find_encoding(file, str(path))
+        encoding = find_encoding(file, str(path), given)
     header = None if starts_like_json(head) else find_csv_header(path, encoding)
     if header and _is_table(path, header, format):
         return _open_rows(path, partial(csv_rows, path, encoding, header), format, label_base)
     if is_json_lines(path, encoding):
         return _open_rows(path, partial(json_line_rows, path, encoding), format, label_base)
     if header is None or suffix in JSON_SUFFIXES:
-        data = load_json(path)
+        data = load_json(path, given)
         if format in (None, "torque") and is_torque(data):
             return Dataset("torque", "temporal", [path], partial(scan_torque, data, str(path)))
         return _open_rows(path, partial(json_rows, data, str(path)), format, label_base)
     prose = suffix not in TABLE_SUFFIXES and "\t" not in head.strip().partition("\n")[0]
     if format == "documents" or (format is None and prose):
-        return open_files([path], path.parent, "documents")
+        return open_files([path], path.parent, "documents", given)
     raise InputError(f"{no_header_error(str(path))}. {_AS_DOCUMENT}")
 
 
@@ -128,13 +151,13 @@ def _rank_needed(suffix: str) -> int:
     return WEAK_HEADER if suffix in TABLE_SUFFIXES else LIKELY_HEADER
 
 
-def _is_pdf_or_word(path: Path, head: str) -> bool:
+def _is_document(path: Path, head: str) -> bool:
     if not head.startswith("PK\x03\x04"):
-        return head.startswith("%PDF-")
+        return head.startswith(("%PDF-", "{\\rtf"))
     try:
         with zipfile.ZipFile(path) as archive:
-            return any(name.startswith("word/") for name in archive.namelist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+            return document_kind(archive) is not None
+    except (zipfile.BadZipFile, RuntimeError, ValueError, zlib.error):
         return False
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from closeread.datasets.cells import unpacked
 from closeread.datasets.choice_rows import choice_item
 from closeread.datasets.examples import BadRow, ChoiceItem
 from closeread.datasets.rows import Row, as_phrase, brief, read_row
@@ -29,7 +30,9 @@ _PREPOSITIONS = ("_of", "_by", "_to", "_at", "_in", "_on", "_for")
 
 
 def is_wikihop(row: Row) -> bool:
-    return {"query", "supports", "candidates"} <= row.cells.keys()
+    """The Hugging Face hub calls the query `question`. Its ids tell it from a real question."""
+    from_hub = "question" in row.cells and str(row.cells.get("id")).startswith("WH_")
+    return {"supports", "candidates"} <= row.cells.keys() and ("query" in row.cells or from_hub)
 
 
 def read_wikihop(rows: Iterable[Row]) -> Iterator[ChoiceItem | BadRow]:
@@ -51,12 +54,11 @@ def wikihop_question(query: str) -> str:
 
 
 def _item(row: Row) -> ChoiceItem:
-    query = as_phrase(row.cell("query"), "the query")
+    query = as_phrase(row.cell("query" if "query" in row.cells else "question"), "the query")
     check_question(query)
-    item = choice_item(
-        row.id, row.cell("supports"), wikihop_question(query), row.cell("candidates")
-    )
-    if row.cell("answer") is None:
+    supports, candidates = unpacked(row.cell("supports")), unpacked(row.cell("candidates"))
+    item = choice_item(row.id, supports, wikihop_question(query), candidates)
+    if row.cell("answer") in (None, ""):
         return item
     answer = as_phrase(row.cell("answer"), "the answer")
     if answer not in item.options:

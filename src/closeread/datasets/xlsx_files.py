@@ -2,12 +2,13 @@
 
 import datetime
 import errno
+import re
 import tempfile
 import warnings
 from array import array
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from itertools import islice
+from itertools import dropwhile, takewhile
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,6 +24,7 @@ from closeread.errors import InputError, require_extra
 from closeread.limits import check_file_size
 
 _FULL_CELL = 32_767  # Excel cuts longer text without a word.
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*]')  # in a number format
 
 
 def xlsx_rows(path: Path) -> Iterator[Row]:
@@ -30,10 +32,14 @@ def xlsx_rows(path: Path) -> Iterator[Row]:
     try:
         with _workbook(path, saved_values=False) as book:
             sheet, header_row = _find_table(book, path)
-            rows = islice(enumerate(_sheet_cells(sheet, path), start=1), header_row - 1, None)
-            header = next(rows)[1]
-            body = ((f"{path}, row {number}", cells[: len(header)]) for number, cells in rows)
-            yield from grid_rows(header, body, str(path))
+            rows = dropwhile(lambda row: row[0] < header_row, _shown_rows(sheet, path))
+            header = {column: name for column, name in next(rows)[1].items() if name != ""}
+            body = (
+                (f"{path}, row {number}", [cells.get(column, "") for column in header])
+                for number, cells in rows
+                if any(cell != "" for cell in cells.values())
+            )
+            yield from grid_rows(list(header.values()), body, str(path))
     except InputError:
         raise
     except Exception as error:  # Zip, XML and lookup errors all mean the same to the user.
@@ -47,9 +53,10 @@ def _find_table(book: Any, path: Path) -> tuple[Any, int]:
     found = []
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
-            top = islice(_all_rows(sheet), HEADER_SEARCH_ROWS)
-            ranks = [header_rank([cell.value for cell in row]) for row in top] or [NO_HEADER]
-            found.append((max(ranks), sheet, ranks.index(max(ranks)) + 1))
+            top = takewhile(lambda row: row[0] <= HEADER_SEARCH_ROWS, _stored_rows(sheet))
+            ranks = {number: header_rank([c.value for c in row.values()]) for number, row in top}
+            number = max(ranks, key=ranks.__getitem__, default=0)
+            found.append((ranks.get(number, NO_HEADER), sheet, number))
     best = max((rank for rank, _, _ in found), default=NO_HEADER)
     if best == NO_HEADER:
         raise no_header_error(str(path))
@@ -60,23 +67,43 @@ def _find_table(book: Any, path: Path) -> tuple[Any, int]:
     return tables[0]
 
 
-def _all_rows(sheet: Any) -> Iterator[Any]:
-    sheet.reset_dimensions()  # Some programs state too small a size, which would hide rows.
-    yield from sheet.iter_rows()
+def _stored_rows(sheet: Any) -> Iterator[tuple[int, dict[int, Any]]]:
+    """Each row's number, and its cells by column.
+
+    `iter_rows` would make up every empty cell before a far one, such as a stray format in XFD.
+    """
+    from openpyxl.cell.read_only import ReadOnlyCell
+    from openpyxl.worksheet._reader import WorkSheetParser
+
+    book = sheet.parent
+    with sheet._get_source() as xml:
+        parser: Any = WorkSheetParser(
+            xml,
+            sheet._shared_strings,
+            data_only=book.data_only,
+            epoch=book.epoch,
+            date_formats=book._date_formats,
+            timedelta_formats=book._timedelta_formats,
+        )
+        for number, cells in parser.parse():
+            yield number, {cell["column"]: ReadOnlyCell(sheet, **cell) for cell in cells}
 
 
-def _sheet_cells(sheet: Any, path: Path) -> Iterator[list[object]]:
+def _shown_rows(sheet: Any, path: Path) -> Iterator[tuple[int, dict[int, object]]]:
     """openpyxl gives formulas or their saved values. Only both show that a value is missing."""
     with ExitStack() as stack:
         saved = None
-        for number, row in enumerate(_all_rows(sheet)):
+        for number, row in _stored_rows(sheet):
             values = row
-            if any(cell.data_type == "f" for cell in row):
+            if any(cell.data_type == "f" for cell in row.values()):
                 if saved is None:
                     book = stack.enter_context(_workbook(path, saved_values=True))
-                    saved = enumerate(_all_rows(book[sheet.title]))
+                    saved = _stored_rows(book[sheet.title])
                 values = next(cells for index, cells in saved if index == number)
-            yield [_shown(v, cell.data_type == "f") for cell, v in zip(row, values, strict=True)]
+            yield (
+                number,
+                {at: _shown(values[at], cell.data_type == "f") for at, cell in row.items()},
+            )
 
 
 def _shown(cell: Any, formula: bool) -> object:
@@ -97,8 +124,10 @@ def _shown(cell: Any, formula: bool) -> object:
     if isinstance(value, datetime.time):
         return value.isoformat().removesuffix(":00")
     if isinstance(value, int | float) and not isinstance(value, bool):
-        if "%" in cell.number_format:
+        if "%" in _LITERAL.sub("", cell.number_format):
             return f"{value * 100:.15g}%"
+        if "%" in re.sub(r"[_*].", "", cell.number_format):  # `0"%"` only shows the sign.
+            return f"{value:.15g}%"
         digits = len(cell.number_format) if set(cell.number_format) == {"0"} else 0
         return (str(value) if isinstance(value, int) else f"{value:.15g}").zfill(digits)
     return str(value)

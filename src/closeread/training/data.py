@@ -33,6 +33,7 @@ def read_data(
     format: str | None,
     label_base: int | None,
     teachers: Sequence[Path] = (),
+    encoding: str | None = None,
 ) -> RunData:
     if teachers and reader != "temporal":
         raise InputError("--teacher goes with temporal recipes only")
@@ -40,7 +41,7 @@ def read_data(
     sources: dict[str, list[list[str]]] = {"train": [], "dev": [], "teacher": []}
     for part, paths in (("train", train), ("dev", dev)):
         for path in paths:
-            found = load_examples(path, format=format, label_base=label_base)
+            found = load_examples(path, format=format, label_base=label_base, encoding=encoding)
             _check(found, reader, path)
             examples[part] += found
             sources[part].append([path.name, _digest(found)])

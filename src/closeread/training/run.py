@@ -54,6 +54,7 @@ def train(
     overrides: Mapping[str, Any] | None = None,
     format: str | None = None,
     label_base: int | None = None,
+    encoding: str | None = None,
 ) -> Trained | None:
     """Train, or resume, and write the best model to `out`. None on all processes but the first."""
     name, values, start = _resolve(read_recipe(recipe), overrides or {})
@@ -65,6 +66,7 @@ def train(
         validation_share=settings.validation_share,
         format=format,
         label_base=label_base,
+        encoding=encoding,
         teachers=teachers,
     )
     accelerator = _accelerator(settings)
