@@ -77,7 +77,6 @@ def test_a_full_disk_during_a_download_exits_1(cli, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
-    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", lambda *_: None)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", full)
     status, _, errors = cli("download", "owner/name")
     assert (status, "No space left" in errors) == (1, True)

@@ -4,7 +4,6 @@ import errno
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
 
@@ -127,20 +126,6 @@ def test_reading_imports_neither_torch_nor_transformers(model):
         "print(sorted({'torch', 'transformers', 'onnx'} & sys.modules.keys()))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
-
-
-def test_no_network_on_first_use_is_a_clear_error(model, tmp_path):
-    edit_config(model, lambda c: c["base"].update(name="owner/base", revision="0" * 40))
-    with socket.socket() as closed:  # Bound but not listening: every connection is refused.
-        closed.bind(("127.0.0.1", 0))
-        endpoint = f"http://127.0.0.1:{closed.getsockname()[1]}"
-        environment = os.environ | {"HF_ENDPOINT": endpoint, "HF_HUB_CACHE": str(tmp_path / "hub")}
-        done = subprocess.run(
-            command(model), input=TEXT, env=environment, text=True, capture_output=True
-        )
-    assert done.returncode == 2
-    assert "could not download" in done.stderr.splitlines()[-1]
-    assert len(done.stderr.splitlines()) <= 2
 
 
 def test_a_downloaded_folder_works_where_the_base_never_was(

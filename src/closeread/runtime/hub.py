@@ -30,12 +30,13 @@ def fetch(repo: str, revision: str | None, filenames: Sequence[str]) -> Path | N
     from huggingface_hub import try_to_load_from_cache
 
     cached = [try_to_load_from_cache(repo, name, revision=revision) for name in filenames]
-    for filename, found in zip(filenames, cached, strict=True):
+    for number, (filename, found) in enumerate(zip(filenames, cached, strict=True)):
         if isinstance(found, str):
             return Path(found)
         try:
             # Anything else but None records that the repository has no such file.
             if found is None and (downloaded := _download(repo, revision, filename)):
+                _record_absent(filenames[:number], snapshot=downloaded.parent)
                 return downloaded
         except ModelError:
             if second_best := next((path for path in cached if isinstance(path, str)), None):
@@ -45,22 +46,31 @@ def fetch(repo: str, revision: str | None, filenames: Sequence[str]) -> Path | N
 
 
 def _download(repo: str, revision: str | None, filename: str) -> Path | None:
-    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub import errors, hf_hub_download
 
+    _log.info("Fetching %s of %s", filename, repo)
     try:
-        # With no network this fails at once, where the download would retry for half a minute.
-        with suppress(errors.HfHubHTTPError):
-            get_hf_file_metadata(hf_hub_url(repo, filename, revision=revision))
-            _log.info("Fetching %s of %s", filename, repo)
         return Path(hf_hub_download(repo, filename, revision=revision))
-    except errors.RemoteEntryNotFoundError:
-        return None
     except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError) as error:
         at = f" at revision {revision}" if revision else ""
         raise ModelError(f"the hub has no public model {repo}{at}, and it is no folder") from error
     except Exception as error:  # The HTTP client's own errors pass through unwrapped.
-        cause = getattr(error, "strerror", None) or "no connection, or it was refused"
+        # The hub's client reports every failed look-up as a file that its cache lacks.
+        wrapped = isinstance(error, errors.LocalEntryNotFoundError)
+        cause = (error.__cause__ if wrapped else None) or error
+        if isinstance(cause, errors.HfHubHTTPError) and cause.response.status_code == 404:
+            return None
+        reason = getattr(cause, "strerror", None) or str(cause).strip().partition("\n")[0]
         raise ModelError(
-            f"could not download {filename} of {repo} ({cause}). "
+            f"could not download {filename} of {repo} ({reason or type(cause).__name__}). "
             "Connect once, or run 'closeread download --to FOLDER' elsewhere and copy the folder"
         ) from error
+
+
+def _record_absent(filenames: Sequence[str], snapshot: Path) -> None:
+    """As the hub's client does, unless the 404 came from a mirror that names no commit in it."""
+    folder = snapshot.parents[1] / ".no_exist" / snapshot.name
+    with suppress(OSError):
+        for filename in filenames:
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / filename).touch()
