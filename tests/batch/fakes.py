@@ -89,6 +89,19 @@ def load(job, kind):
     return Reader(f"{kind} {job.model}")
 
 
+def load_from_folder(job, kind):
+    """Each process that loads the model leaves its closeread variables in the model's folder."""
+    folder = Path(job.model)
+    if not (folder / "weights").is_file():
+        raise ModelError(f"there is no model folder {folder}")
+    fingerprint = (folder / "weights").read_text()
+    if (folder / "only here").exists():
+        (folder / "weights").unlink()
+    ours = {name: value for name, value in os.environ.items() if name.startswith("CLOSEREAD_")}
+    (folder / "variables.json").write_text(json.dumps(ours))
+    return Reader(fingerprint)
+
+
 def job(**settings):
     return Job(loader=load, **settings)
 
@@ -120,9 +133,10 @@ def run(data, out, *, ray_address=None, **settings):
 
 def start(data, out, *, program="from batch.fakes import main; main()", **variables):
     """`run` in a process of its own."""
+    paths = [str(Path(__file__).parents[1]), *sys.path]
     return subprocess.Popen(
         [sys.executable, "-c", program, str(data), str(out)],
-        env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[1]), **variables},
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(paths), **variables},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,

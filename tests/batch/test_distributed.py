@@ -39,9 +39,12 @@ def test_two_ray_workers_finish_a_killed_job_with_the_plain_runs_bytes(tmp_path)
     assert len(processes) == len(set(processes)) == 3  # the driver and two workers, once each
 
 
-def test_a_missing_extra_is_named_before_anything_is_written(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("module", "address"), [("ray", ""), ("grpc", "ray://127.0.0.1:10001")])
+def test_a_missing_extra_is_named_before_anything_is_written(
+    tmp_path, monkeypatch, module, address
+):
     data = fakes.write_documents(tmp_path / "data.jsonl", 1)
-    monkeypatch.setitem(sys.modules, "ray", None)
+    monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(MissingExtraError, match=r"\.\[ray\]"):
-        fakes.run(data, tmp_path / "out.jsonl", ray_address="")
+        fakes.run(data, tmp_path / "out.jsonl", ray_address=address)
     assert list(tmp_path.iterdir()) == [data]

@@ -3,27 +3,26 @@
 import logging
 import os
 import pickle
+import platform
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
+from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
+from closeread.batch.ray_connection import connected
 from closeread.batch.rows import STOPS_THE_JOB, Row, rows_of
 from closeread.batch.settings import Job
 from closeread.datasets.examples import BadRow, Example
 from closeread.errors import CloseReadError, InputError, ModelError
-from closeread.telemetry import TELEMETRY_OFF
+from closeread.runtime.folder import means_shipped
 
 # A block is one task. Small ones keep every worker busy, and little is lost when a job is killed.
 _BLOCK_EXAMPLES = 16
 _BLOCK_BYTES = 50_000
-_LOCAL_ENVIRONMENT = {
-    **TELEMETRY_OFF,
-    # Despite its name, this is what keeps Ray on the loopback address on Linux too.
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-}
+_FOLDERS = ("CLOSEREAD_CACHE", "CLOSEREAD_MODELS")
+# Places differ between machines, so a worker that has its own setting keeps it.
+_PLACES = (*_FOLDERS, "HF_ENDPOINT")
 
 
 def predict_on_ray(
@@ -33,47 +32,109 @@ def predict_on_ray(
     blocks = _blocks(examples)
     if (first := next(blocks, None)) is None:
         return
-    with _connected(address):
+    with connected(address):
         import ray
-        import ray.data
 
-        _configure(ray.data.DataContext.get_current())
-        stored = [ray.put(block) for block in chain([first], blocks)]
         threads, gpus = job.threads or 1, int(job.device.startswith("cuda"))
-        results = ray.data.from_arrow_refs(stored).map_batches(
-            _Worker,
-            fn_constructor_args=(replace(job, threads=threads), kind, fingerprint),
-            compute=ray.data.ActorPoolStrategy(size=min(len(stored), _room(threads, gpus))),
-            batch_size=None,
-            batch_format="pyarrow",
-            num_cpus=threads,
-            num_gpus=gpus,
-        )
-        batches = results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0)
-        for batch in batches:
-            for pickled in batch["result"].to_pylist():
-                if isinstance(result := pickle.loads(pickled), Exception):
-                    raise result
-                yield result
+        room = _room(threads, gpus)
+        stored = [ray.put(block) for block in chain([first], blocks)]
+        sent = replace(job, threads=threads, model=_model_from_anywhere(job.model))
+        options = {
+            "fn_constructor_args": (sent, kind, fingerprint, _variables_to_send()),
+            "num_cpus": threads,
+            "num_gpus": gpus,
+        }
+        read = _read_through_the_head if ray.util.client.ray.is_connected() else _read
+        for pickled in chain.from_iterable(read(stored, min(len(stored), room), options)):
+            if isinstance(result := pickle.loads(pickled), Exception):
+                raise result
+            yield result
+
+
+def _read(stored: list[Any], workers: int, options: dict[str, Any]) -> Iterator[list[bytes]]:
+    """Each stored block's pickled results, in order."""
+    import ray.data
+
+    _configure(ray.data.DataContext.get_current())
+    results = ray.data.from_arrow_refs(stored).map_batches(
+        _Worker,
+        compute=ray.data.ActorPoolStrategy(size=workers),
+        batch_size=None,
+        batch_format="pyarrow",
+        **options,
+    )
+    for batch in results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
+        yield batch["result"].to_pylist()
+
+
+def _read_through_the_head(*arguments: Any) -> Iterator[list[bytes]]:
+    """Ray Data runs only on a node, so for a client an actor on the head runs `_read`."""
+    import ray
+
+    on_the_head = ray.remote(num_cpus=0, resources={"node:__internal_head__": 0.001})
+    relay = on_the_head(_Relay).remote(*arguments)
+    while (results := ray.get(relay.next_block.remote())) is not None:
+        yield results
+
+
+class _Relay:
+    def __init__(self, *arguments: Any) -> None:
+        self._blocks = _read(*arguments)
+
+    def next_block(self) -> list[bytes] | None:
+        return next(self._blocks, None)
+
+
+def _model_from_anywhere(model: str | None) -> str | None:
+    """A worker has a working directory and a home of its own."""
+    if model and not means_shipped(model) and Path(folder := _absolute(model)).is_dir():
+        return folder
+    return model
+
+
+def _variables_to_send() -> dict[str, str]:
+    variables = {
+        name: value
+        for name, value in os.environ.items()
+        if name.startswith("CLOSEREAD_") or name in ("HF_ENDPOINT", "HF_HUB_OFFLINE")
+    }
+    variables.pop("CLOSEREAD_TOKEN", None)  # the web server's secret
+    return variables | {
+        name: _absolute(variables[name]) for name in _FOLDERS if variables.get(name)
+    }
+
+
+def _absolute(path: str) -> str:
+    return str(Path(os.path.expanduser(path)).absolute())  # noqa: PTH111 (Path's raises on ~unknown)
 
 
 class _Worker:
-    def __init__(self, job: Job, kind: str, fingerprint: str) -> None:
+    def __init__(self, job: Job, kind: str, fingerprint: str, variables: dict[str, str]) -> None:
         self.job, self.kind, self.fingerprint = job, kind, fingerprint
+        own = {name: os.environ[name] for name in _PLACES if name in os.environ}
+        os.environ.update(variables | own)
 
     def __call__(self, block: Any) -> Any:
         results: list[object] = []
         try:
-            if self.job.reader(self.kind).fingerprint != self.fingerprint:
-                raise ModelError(
-                    "a Ray worker loaded other weights or another precision than this machine: "
-                    "give every machine the same model, and name a --precision"
-                )
+            self._check_model()
             for example in map(pickle.loads, block["example"].to_pylist()):
                 results.append((example, rows_of(example, self.job, self.kind)))
         except (CloseReadError, *STOPS_THE_JOB) as error:
             results.append(error)  # Raised here, it would reach the user inside Ray's traceback.
         return _table("result", [pickle.dumps(result) for result in results])
+
+    def _check_model(self) -> None:
+        worker = f"the Ray worker on {platform.node()}"
+        try:
+            fingerprint = self.job.reader(self.kind).fingerprint
+        except ModelError as error:
+            raise ModelError(f"{worker} can't load the model: {error}") from error
+        if fingerprint != self.fingerprint:
+            raise ModelError(
+                f"{worker} loaded other weights or another precision than this machine: "
+                "give every machine the same model, and name a --precision"
+            )
 
 
 def _blocks(examples: Iterator[Example | BadRow]) -> Iterator[Any]:
@@ -113,38 +174,3 @@ def _configure(context: Any) -> None:
     context.enable_progress_bars = False
     context.print_on_execution_start = False
     logging.getLogger("ray.data").setLevel(logging.ERROR)
-
-
-@contextmanager
-def _connected(address: str) -> Iterator[None]:
-    import ray
-
-    if ray.is_initialized():  # The calling program's own connection is left as it is.
-        yield
-        return
-    quiet: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.ERROR}
-    try:
-        if address:
-            try:
-                ray.init(address=address, **quiet)
-            except (ConnectionError, ValueError) as error:
-                raise InputError(f"can't reach Ray at {address}: {error}") from error
-        else:
-            with _confined_to_this_machine():
-                ray.init(address="local", include_dashboard=False, **quiet)
-        yield
-    finally:
-        ray.shutdown()
-
-
-@contextmanager
-def _confined_to_this_machine() -> Iterator[None]:
-    """Ray has no public settings for this. `patch` raises if a release renames what it replaces."""
-    with (
-        patch.dict(os.environ, _LOCAL_ENVIRONMENT),
-        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),  # read when Ray is imported
-        # Even with the dashboard and usage statistics off, this server starts and asks the
-        # metadata addresses of three cloud providers where it is running.
-        patch("ray._private.node.Node.start_api_server"),
-    ):
-        yield

@@ -14,11 +14,12 @@ from closeread.batch.doubts import Examples, Predict, Results, predict_with_doub
 from closeread.batch.formats import Format, encode, format_for
 from closeread.batch.identity import extend_trail, identity_of
 from closeread.batch.output import OutputFile, writing_to
+from closeread.batch.ray_connection import require_ray
 from closeread.batch.rows import Row, rows_of
 from closeread.batch.settings import Job
 from closeread.batch.state import Tally
 from closeread.datasets.loading import Dataset
-from closeread.errors import InputError, require_extra
+from closeread.errors import InputError
 
 __all__ = ["Job", "Summary", "predict_rows", "run_batch"]
 
@@ -55,7 +56,7 @@ def run_batch(
     path that `dataset` was opened from; without it, an input folder is inferred from its files.
     """
     if ray_address is not None:
-        require_extra("ray", "--ray", "ray", "pyarrow", "pandas")
+        require_ray(ray_address)
     if out is not None and str(out) in ("-", "/dev/stdout"):
         out = None
     layout = format_for(out, job.task(dataset.kind))

@@ -117,9 +117,14 @@ def shipped_names() -> list[str]:
     return sorted(path.parent.name for path in SHIPPED.glob(f"*/{CONFIG}"))
 
 
+def means_shipped(name: str | os.PathLike[str]) -> bool:
+    """A model folder of the user's comes before the shipped model of that name."""
+    return isinstance(name, str) and name in shipped_names() and not Path(name, CONFIG).is_file()
+
+
 def find_model(name: str | os.PathLike[str], reader: Reader | None = None) -> ModelFolder | Base:
     """A shipped name, a folder or a hub name. A plain pretrained model comes back as a `Base`."""
-    if isinstance(name, str) and name in shipped_names() and not Path(name, CONFIG).is_file():
+    if means_shipped(name):
         path = SHIPPED / name
     elif folder := hub.local_folder(os.fspath(name), isinstance(name, os.PathLike)):
         path = folder / reader if reader and (folder / reader / CONFIG).is_file() else folder
