@@ -8,6 +8,11 @@ from itertools import islice
 
 from closeread.case import Case
 from closeread.chronology.chronology import Chronology
+from closeread.chronology.corrections.file import (
+    GivenCorrections,
+    as_corrections,
+    without_corrections_files,
+)
 from closeread.chronology.evidence import gather
 from closeread.chronology.results import Timeline
 from closeread.documents.sources import Sources, documents_of
@@ -120,12 +125,14 @@ class TemporalReader:
         date: datetime.date | str | None = None,
         day_first: bool | None = None,
         encoding: str | None = None,
+        corrections: GivenCorrections = None,
     ) -> Case:
         """Read a text, a file or folder (a `Path`), a list of those, or `{name: text}`, once.
 
         `date` is the day of writing; without it, each document is searched for its own.
         `day_first` settles dates like 03/04/2024, and `encoding` names that of plain text files.
         A file that can't be read is named in the case's `unread`, unless none can be.
+        `corrections` is the path of a corrections file, its JSON, or a case's `corrections`.
         """
         if not self.orders_events:
             raise ModelError(
@@ -133,14 +140,17 @@ class TemporalReader:
                 "use the shipped model, or one trained with the 'temporal' recipe"
             )
         document_date(date)
+        corrections = as_corrections(corrections)
         read, unread = documents_of(documents, encoding)
+        read, unapplied = without_corrections_files(read, corrections)
         scanned = ((one, self.scanner.analyse(one)) for one in shown(read, "document"))
         doubts = [
             f"{document.source}: {doubt}" if len(read) > 1 else doubt
             for document in read
             for doubt in _doubts(document.text)
         ]
-        return Case(Chronology(gather(scanned, date=date, day_first=day_first)), doubts, unread)
+        chronology = Chronology(gather(scanned, date=date, day_first=day_first))
+        return Case(chronology, [*unapplied, *doubts], unread, corrections=corrections)
 
     def timeline(
         self, text: str, date: datetime.date | str | None = None, *, day_first: bool | None = None

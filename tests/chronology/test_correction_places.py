@@ -88,7 +88,7 @@ def test_a_deleted_line_does_not_pass_its_correction_to_a_twin(count, nth):
         ("note.txt", ["case/note.txt", "case/a-note.txt"], "case/note.txt"),
         ("case\\note.txt", ["note.txt"], "note.txt"),
         ("note.txt", ["note.txt", "old/note.txt"], "note.txt"),
-        ("", ["note.txt"], "note.txt"),
+        ("text", ["note.txt"], "note.txt"),
         ("2023/note.txt", ["2024/note.txt"], None),
         ("note.txt", ["a/note.txt", "b/note.txt"], None),
     ],

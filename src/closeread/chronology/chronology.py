@@ -59,6 +59,11 @@ class Chronology:
         """The entry that covers each mention."""
         return {self.mentions[event]: entry for entry in self.entries for event in entry.events}
 
+    def revise(self, entries: list[Entry]) -> None:
+        """Take the same entries with a user's wording and marks."""
+        self.entries = entries
+        vars(self).pop("entry_of", None)
+
     def event(self, entry: Entry) -> Event:
         return self.groups[entry.id].event
 

@@ -48,6 +48,7 @@ class At(_Claim):
     last: Period | None
     dated_by: DatedBy
     time: Time | None = None  # the expression that gives it
+    follows_correction: bool = False  # that is counted from a date which a correction has set
 
     @property
     def period(self) -> Period:
@@ -86,7 +87,14 @@ class CountsFrom(_Claim):
     mention: Mention
 
 
-Claim = Order | At | Lasts | Same | Distinct | CountsFrom
+@dataclass(frozen=True, eq=False, kw_only=True, slots=True)
+class Apart(_Claim):
+    """The mention is told by itself, and not as a part of the clause around it."""
+
+    mention: Mention
+
+
+Claim = Order | At | Lasts | Same | Distinct | CountsFrom | Apart
 
 
 @dataclass(frozen=True, slots=True)

@@ -212,6 +212,8 @@ def _reason(claim: At) -> str:
     opening = (
         f"It is told under {place}" if claim.dated_by == "context" else f"The text says {place}"
     )
+    if claim.follows_correction:
+        return f"{opening}, which is counted from a corrected date."
     return f"{opening}: {time.trace.reason}." if time.trace.reason else f"{opening}."
 
 

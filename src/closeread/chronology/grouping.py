@@ -59,6 +59,8 @@ def find_groups(mentions: Sequence[Mention], solution: Solution) -> list[Group]:
         is_dated_apart = mention in own_times and solution.event_of[mention] not in groups
         if group is None or group is not home.get(mention) or is_dated_apart:
             group = join(Passage(mention))
+        elif mention in solution.apart and all(p.mention is not mention for p in group.passages):
+            group = join(Passage(mention))
         group.covered.append(mention)
     return list(dict.fromkeys(groups.values()))
 
@@ -83,6 +85,7 @@ def _passages(
         host = statement.sibling or statement.parent or (first if first.is_stamped else None)
         if statement.attributes and statement is not first and first.is_stamped:
             host = first
+        host = None if statement.head in solution.apart else host
         passage = leads.get(host) if host and host is not statement else None
         if passage is None or not _is_carried(statement, passage, solution, own_times):
             passage = Passage(statement.head)

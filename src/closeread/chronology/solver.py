@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from closeread.chronology.claims import (
+    Apart,
     At,
     Claim,
     CountsFrom,
@@ -58,6 +59,7 @@ class Solution:
         self.rejected: list[Rejection] = []
         ranked = sorted(claims, key=weakness)
         self.dates = [claim for claim in ranked if isinstance(claim, At)]  # kept or not
+        self.apart = {claim.mention for claim in ranked if isinstance(claim, Apart)}
         self.events = self._identify(mentions, ranked)
         self.event_of = {one: event for event in self.events for one in event.mentions}
         self.network = Network(2 * len(self.events))

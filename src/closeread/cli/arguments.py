@@ -25,7 +25,7 @@ class _Version(argparse.Action):
 
 def _shared() -> dict[str, _Parser]:
     """Groups of options that several commands take."""
-    names = ("model", "dates", "data", "json", "html", "windows", "encoding")
+    names = ("model", "dates", "data", "json", "html", "windows", "encoding", "corrections")
     groups = {name: _Parser(add_help=False) for name in names}
     add = groups["model"].add_argument_group("model").add_argument
     add("--model", metavar="NAME_OR_FOLDER", help="a shipped name, a folder or a hub owner/name")
@@ -45,6 +45,9 @@ def _shared() -> dict[str, _Parser]:
 
     groups["encoding"].add_argument(
         "--encoding", metavar="NAME", help="of text that is not UTF-8, UTF-16 or Windows-1252"
+    )
+    groups["corrections"].add_argument(
+        "--corrections", type=Path, metavar="FILE", help="apply those saved from the web page"
     )
     groups["json"].add_argument("--json", action="store_true", help="print JSON")
     groups["html"].add_argument(
@@ -79,7 +82,8 @@ def build_parser() -> argparse.ArgumentParser:
     add("questions", metavar="QUESTION", nargs="+")
     add("--anchor-at", type=int, metavar="OFFSET", help="the event meant, where several fit")
 
-    add = command("timeline", "Make a chronology from documents.", "json html dates model")
+    on_a_case = "json html dates corrections model"
+    add = command("timeline", "Make a chronology from documents.", on_a_case)
     add("paths", metavar="PATH", nargs="+", help="documents or folders, or - for standard input")
     add("--all", action="store_true", help="show background, description and advice too")
     add("--csv", type=Path, metavar="OUT", help="write a row for each event word; - prints it")

@@ -10,6 +10,7 @@ from typing import Any
 
 from closeread.choice.reader import ChoiceReader
 from closeread.choice.results import Choice
+from closeread.chronology.corrections.file import as_corrections
 from closeread.chronology.event_table import timeline_csv
 from closeread.chronology.results import Timeline
 from closeread.cli import printing
@@ -72,11 +73,14 @@ def ask(arguments: Namespace) -> None:
 def timeline(arguments: Namespace) -> int:
     document_date(arguments.date)
     outs = [arguments.html, arguments.csv]
-    check_outputs(outs, arguments.paths, json=arguments.json)
+    check_outputs(outs, [*arguments.paths, arguments.corrections or "-"], json=arguments.json)
+    corrections = as_corrections(arguments.corrections)
     documents, unread = documents_of(map(Path, arguments.paths), arguments.encoding)
     printing.print_warnings(unread)
     reader = TemporalReader.load(arguments.model, **hardware(arguments))
-    result = reader.read(documents, date=arguments.date, day_first=arguments.day_first).timeline
+    result = reader.read(
+        documents, date=arguments.date, day_first=arguments.day_first, corrections=corrections
+    ).timeline
     printing.print_warnings(result.warnings)
     result = replace(result, warnings=[*unread, *result.warnings])
     title = documents[0].source if len(documents) == 1 else str(Path(arguments.paths[0]).resolve())

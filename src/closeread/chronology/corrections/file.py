@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,15 @@ from typing import Any
 from closeread.chronology.corrections.places import Place
 from closeread.chronology.corrections.records import Correction
 from closeread.documents.decoding import decode
+from closeread.documents.document import Document
 from closeread.documents.reading import read_bytes
 from closeread.errors import InputError
 from closeread.limits import CORRECTIONS, check_json_depth
 from closeread.storage import write_atomically
 
-FORMAT = "closeread corrections"
+FORMAT = "closeread-corrections"
 CORRECTIONS_VERSION = 1
+_OPENING = re.compile(rf'\s*{{\s*"format"\s*:\s*"{FORMAT}"')
 
 
 @dataclass(frozen=True)
@@ -34,13 +37,17 @@ class Corrections:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Corrections":
         """Read a file that `save` or the web page wrote."""
-        text = decode(read_bytes(Path(path)), str(path))
-        check_json_depth(text, str(path))
+        return cls.from_bytes(read_bytes(Path(path)), str(path))
+
+    @classmethod
+    def from_bytes(cls, content: bytes, source: str) -> "Corrections":
+        text = decode(content, source)
+        check_json_depth(text, source)
         try:
-            content = json.loads(text)
+            parsed = json.loads(text)
         except ValueError as error:
-            raise InputError(f"{path} is not a corrections file: {error}") from error
-        return cls.from_dict(content, str(path))
+            raise InputError(f"{source} is not a corrections file: {error}") from error
+        return cls.from_dict(parsed, source)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the file. An older one is replaced only by a whole new one."""
@@ -84,6 +91,21 @@ def as_corrections(given: GivenCorrections) -> Corrections:
     if isinstance(given, str | os.PathLike):
         return Corrections.load(given)
     return Corrections.from_dict(given)
+
+
+def without_corrections_files(
+    documents: Sequence[Document], applied: Corrections
+) -> tuple[list[Document], list[str]]:
+    """People keep the file in the case's folder. Returns a warning for each that is not applied."""
+    kept, warnings = [], []
+    for document in documents:
+        if not _OPENING.match(document.text):
+            kept.append(document)
+        elif Corrections.from_bytes(document.text.encode(), document.source) != applied:
+            warnings.append(f"{document.source} holds corrections: --corrections applies them")
+    if not kept:
+        raise InputError(f"{documents[0].source} holds corrections: give their documents too")
+    return kept, warnings
 
 
 def _without_defaults(record: Correction | Place) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from closeread.documents.sources import UNNAMED
 from closeread.errors import InputError
 
 # Characters kept on each side: the fewest that tell the words from their other occurrences.
@@ -84,7 +85,7 @@ class PlaceFinder:
         """The words must be unchanged, and so must the text on one side of them at least."""
         source = self._source(place.source)
         folded = self._fold(source)
-        name = source or "the text"
+        name = "the text" if source == UNNAMED else source
         matches = list(_matches(folded.text, place))
         if not matches:
             raise PlaceNotFoundError(f"its words are no longer in {name}")
@@ -111,7 +112,7 @@ class PlaceFinder:
         if len(fits) > 1:
             raise PlaceNotFoundError(f"several documents are named {saved}")
         if not fits:
-            raise PlaceNotFoundError(f"{saved or 'its text'} is not among the documents")
+            raise PlaceNotFoundError(f"{saved} is not among the documents")
         return fits[0]
 
     def _fold(self, source: str) -> "_Folded":
@@ -170,4 +171,4 @@ def _precedes(text: str, at: int, suffix: str) -> bool:
 def _same_file(a: str, b: str) -> bool:
     """Whether one path ends with the other. A text without a name may be any file."""
     parts = [reversed(re.split(r"[\\/]", path)) for path in (a, b)]
-    return not (a and b) or all(x == y for x, y in zip(*parts, strict=False))
+    return UNNAMED in (a, b) or all(x == y for x, y in zip(*parts, strict=False))

@@ -26,6 +26,10 @@ _NEEDS = {"date": "begins", "reword": "text", "merge": "other", "split": "other"
 _GROUPS = {"clear_date": "date", "not_key": "key"}
 
 
+class ContradictionError(InputError):
+    """A correction can't hold together with those already made."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Correction:
     kind: Kind
