@@ -1,6 +1,7 @@
 """A case: documents that have been read once, to be listed and asked many times."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from closeread.chronology.chronology import Chronology
@@ -11,6 +12,11 @@ from closeread.chronology.corrections.records import Kind
 from closeread.chronology.results import Entry, Timeline
 from closeread.chronology.views import timeline_of
 from closeread.documents.document import Document
+from closeread.extractive.reader import ExtractiveReader
+from closeread.limits import checked_questions
+from closeread.questions.answering import Answerer
+from closeread.questions.parsing import parse
+from closeread.temporal.results import Answer
 
 
 class Case:
@@ -23,12 +29,14 @@ class Case:
         unread: Sequence[str] = (),
         *,
         corrections: GivenCorrections = None,
+        extractive: ExtractiveReader | None = None,
     ) -> None:
         self._uncorrected = chronology
         self.corrections = as_corrections(corrections)
         self.chronology, self.outcomes = apply_corrections(chronology, self.corrections)
         self.warnings = list(warnings)
         self.unread = list(unread)  # a message for each file that could not be read
+        self.extractive = extractive or ExtractiveReader()
 
     @property
     def documents(self) -> list[Document]:
@@ -53,7 +61,13 @@ class Case:
 
     def with_corrections(self, corrections: GivenCorrections) -> "Case":
         """The same documents under other corrections, or none. No model is run."""
-        return Case(self._uncorrected, self.warnings, self.unread, corrections=corrections)
+        return Case(
+            self._uncorrected,
+            self.warnings,
+            self.unread,
+            corrections=corrections,
+            extractive=self.extractive,
+        )
 
     def correct(
         self,
@@ -82,3 +96,31 @@ class Case:
         case.corrections = Corrections(tuple(correction for correction, _ in kept))
         case.outcomes = [outcome for _, outcome in kept]
         return case
+
+    def ask(
+        self, question: str, *, entry: str | Iterable[str] = (), anchor_at: int | None = None
+    ) -> Answer:
+        """Answer from the chronology and a few passages, without reading the documents again.
+
+        Where several entries fit the question's event, `entry` gives the id of the one meant, or
+        an id for each of its events. `anchor_at` does the same by an offset in the first document.
+        """
+        return self.ask_many([question], entry=entry, anchor_at=anchor_at)[0]
+
+    def ask_many(
+        self,
+        questions: Iterable[str],
+        *,
+        entry: str | Iterable[str] = (),
+        anchor_at: int | None = None,
+    ) -> list[Answer]:
+        """The same answers as `ask` gives one by one."""
+        queries = [(question, parse(question)) for question in checked_questions(questions)]
+        picked = self._answerer.picked(entry, anchor_at)
+        answers = (self._answerer.answer(question, query, picked) for question, query in queries)
+        doubts = [*self.unread, *self.warnings, *self.doubted_corrections]
+        return [replace(answer, warnings=[*doubts, *answer.warnings]) for answer in answers]
+
+    @cached_property
+    def _answerer(self) -> Answerer:
+        return Answerer(self.chronology, self.extractive)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from closeread.errors import InputError
@@ -64,6 +64,18 @@ def check_question(question: str) -> None:
 
 def check_wording(wording: str) -> None:
     _check_text(wording, "the new wording", WORDING_CHARS)
+
+
+def checked_questions(questions: Iterable[str]) -> list[str]:
+    """Any iterable of questions as a list, each one checked."""
+    if isinstance(questions, str):
+        raise InputError("ask_many takes a list of questions; ask takes one")
+    if not isinstance(questions, Iterable) or isinstance(questions, bytes):
+        raise InputError(f"the questions must be a list of texts, not {type(questions).__name__}")
+    listed = list(questions)
+    for question in listed:
+        check_question(question)
+    return listed
 
 
 def check_options(options: Sequence[str]) -> None:

@@ -2,9 +2,8 @@
 
 import datetime
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import islice
 
 from closeread.case import Case
 from closeread.chronology.chronology import Chronology
@@ -15,16 +14,19 @@ from closeread.chronology.corrections.file import (
 )
 from closeread.chronology.evidence import gather
 from closeread.chronology.results import Timeline
+from closeread.documents.document import Document
 from closeread.documents.sources import Sources, documents_of
-from closeread.errors import InputError, ModelError
-from closeread.limits import check_document, check_question
+from closeread.errors import ModelError
+from closeread.extractive.reader import ExtractiveReader
+from closeread.limits import check_document, checked_questions
 from closeread.progress import shown
+from closeread.questions import routing
+from closeread.questions.parsing import parse
 from closeread.runtime.engine import Hardware
 from closeread.runtime.folder import SHIPPED, ModelFolder, find_model
-from closeread.temporal.answering import Answerer
-from closeread.temporal.between import Between
+from closeread.temporal.answering import network_answer
 from closeread.temporal.decision import Decision
-from closeread.temporal.encoding import TemporalEncoding
+from closeread.temporal.encoding import Question, TemporalEncoding
 from closeread.temporal.engine import open_temporal_engine
 from closeread.temporal.results import Answer
 from closeread.temporal.scanning import Scanner
@@ -38,7 +40,15 @@ DEFAULT_MODEL = "temporal"
 class TemporalReader:
     """Answers questions about the order of events in an English text, and builds its timeline."""
 
-    def __init__(self, scanner: Scanner, *, orders_events: bool, fingerprint: str) -> None:
+    def __init__(
+        self,
+        scanner: Scanner,
+        *,
+        orders_events: bool,
+        fingerprint: str,
+        extractive: ExtractiveReader | None = None,
+    ) -> None:
+        self.extractive = extractive or ExtractiveReader()
         self.scanner = scanner
         self.orders_events = orders_events
         self.fingerprint = fingerprint
@@ -66,57 +76,120 @@ class TemporalReader:
             Scanner(open_temporal_engine(folder, hardware), encoding, folder.settings(Decision)),
             orders_events=settings.interaction_layers > 0,
             fingerprint=f"{folder.fingerprint}-{hardware.chosen_precision}",
+            extractive=ExtractiveReader(hardware, beside=folder.path),
         )
 
     def ask(
         self,
-        text: str,
+        text: Sources,
         question: str,
         *,
         date: datetime.date | str | None = None,
         day_first: bool | None = None,
         anchor_at: int | None = None,
+        entry: str | Iterable[str] = (),
+        corrections: GivenCorrections = None,
     ) -> Answer:
-        """`anchor_at` is the offset of the event meant, where the question fits several."""
-        return self.ask_many(text, [question], date=date, day_first=day_first, anchor_at=anchor_at)[
-            0
-        ]
+        """Read `text`, which is whatever `read` takes, and answer as `Case.ask` does.
+
+        To ask more of the same documents, `read` them once and ask the case.
+        """
+        return self.ask_many(
+            text,
+            [question],
+            date=date,
+            day_first=day_first,
+            anchor_at=anchor_at,
+            entry=entry,
+            corrections=corrections,
+        )[0]
 
     def ask_many(
         self,
-        text: str,
-        questions: Sequence[str],
+        text: Sources,
+        questions: Iterable[str],
         *,
         date: datetime.date | str | None = None,
         day_first: bool | None = None,
         anchor_at: int | None = None,
+        entry: str | Iterable[str] = (),
+        corrections: GivenCorrections = None,
     ) -> list[Answer]:
-        """The same answers as `ask` gives one by one, with the text read once."""
-        if isinstance(questions, str):
-            raise InputError("ask_many takes a list of questions; ask takes one")
-        check_document(text)
-        for question in questions:
-            check_question(question)
+        """The same answers as `ask` gives one by one, with the text read once.
+
+        On a short passage, the network itself answers a question of TORQUE's kind with words.
+        """
+        asked = checked_questions(questions)
+        queries = list(map(parse, asked))
         document_date(date)  # Refused now, though only some answers need it.
-        spans = [Between.of(question) for question in questions]
-        if anchor_at is not None and any(spans):
-            raise InputError(
-                "a 'between' question names two events, so no offset can pick its event"
+        documents, unread = documents_of(text)
+        if not self.orders_events:
+            return self._ask_paper_model(documents, unread, asked, anchor_at)
+        answers: dict[int, Answer] = {}
+        is_short = len(documents) == 1 and routing.is_short(documents[0].text)
+        is_for_network = (
+            is_short and not unread and anchor_at is None and not (entry or corrections)
+        )
+        fitting = {
+            number: self.scanner.encoding.question(question)
+            for number, question in enumerate(asked)
+            if is_for_network and self.scanner.encoding.fits(question)
+        }
+        direct = {
+            number: question
+            for number, question in fitting.items()
+            if routing.is_torques_kind(queries[number], question.parsed)
+        }
+        answers |= self._ask_network(documents[0], direct, sure_only=True)
+        if rest := [number for number in range(len(asked)) if number not in answers]:
+            case = self.read(documents, date=date, day_first=day_first, corrections=corrections)
+            case.unread = unread
+            found = case.ask_many((asked[n] for n in rest), entry=entry, anchor_at=anchor_at)
+            answers |= zip(rest, found, strict=True)
+        return [answers[number] for number in range(len(asked))]
+
+    def _ask_network(
+        self,
+        document: Document,
+        questions: Mapping[int, Question],
+        offset: int | None = None,
+        *,
+        sure_only: bool = False,
+    ) -> dict[int, Answer]:
+        if not questions:
+            return {}
+        scan = self.scanner.scan(document.text, list(questions.values()))
+        doubts = _doubts(document.text)
+        return {
+            number: replace(
+                network_answer(document, scan, question, found, offset), warnings=list(doubts)
             )
-        parts = [
-            span.parts() if span else [question]
-            for span, question in zip(spans, questions, strict=True)
+            for (number, question), found in zip(questions.items(), scan.findings, strict=True)
+            if not (sure_only and routing.is_a_guess(question.parsed, scan, found))
+        }
+
+    def _ask_paper_model(
+        self, documents: list[Document], unread: list[str], asked: list[str], offset: int | None
+    ) -> list[Answer]:
+        """Without an order head there is no chronology, so the network reads every window."""
+        if len(documents) + len(unread) > 1:
+            raise ModelError("this model has no order head, so it reads one document at a time")
+        encoded = dict(enumerate(map(self.scanner.encoding.question, asked)))
+        answers = self._ask_network(documents[0], encoded, offset)
+        return [
+            answer
+            if encoded[number].parsed.is_temporal
+            else Answer(
+                question=answer.question,
+                events=[],
+                anchor=None,
+                relation="",
+                outcome="not_temporal",
+                warnings=answer.warnings,
+                document=answer.document,
+            )
+            for number, answer in answers.items()
         ]
-        encoded = [self.scanner.encoding.question(part) for some in parts for part in some]
-        scan = self.scanner.scan(text, encoded)
-        answerer = Answerer(self.scanner, scan, self.orders_events, date, day_first, anchor_at)
-        found = map(answerer.answer, encoded, scan.findings)
-        answers = [
-            span.combine(list(islice(found, len(some)))) if span else next(found)
-            for span, some in zip(spans, parts, strict=True)
-        ]
-        doubts = _doubts(text)
-        return [replace(answer, warnings=[*doubts, *answer.warnings]) for answer in answers]
 
     def read(
         self,
@@ -150,7 +223,13 @@ class TemporalReader:
             for doubt in _doubts(document.text)
         ]
         chronology = Chronology(gather(scanned, date=date, day_first=day_first))
-        return Case(chronology, [*unapplied, *doubts], unread, corrections=corrections)
+        return Case(
+            chronology,
+            [*unapplied, *doubts],
+            unread,
+            corrections=corrections,
+            extractive=self.extractive,
+        )
 
     def timeline(
         self, text: str, date: datetime.date | str | None = None, *, day_first: bool | None = None

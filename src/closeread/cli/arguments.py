@@ -77,12 +77,13 @@ def build_parser() -> argparse.ArgumentParser:
             name, help=summary, description=summary, parents=parents
         ).add_argument
 
-    add = command("ask", "Ask what happened before, after or during.", "json html dates model")
-    add("file", metavar="FILE", help="a document, or - for standard input")
-    add("questions", metavar="QUESTION", nargs="+")
-    add("--anchor-at", type=int, metavar="OFFSET", help="the event meant, where several fit")
-
     on_a_case = "json html dates corrections model"
+    add = command("ask", "Ask when, how long, who or what happened.", on_a_case)
+    add("file", metavar="PATH", help="a document or a folder, or - for standard input")
+    add("questions", metavar="QUESTION", nargs="+")
+    add("--entry", metavar="ID", action="append", default=[], help="the one meant, if several fit")
+    add("--anchor-at", type=int, metavar="OFFSET", help="the same, by its place in the text")
+
     add = command("timeline", "Make a chronology from documents.", on_a_case)
     add("paths", metavar="PATH", nargs="+", help="documents or folders, or - for standard input")
     add("--all", action="store_true", help="show background, description and advice too")

@@ -11,18 +11,19 @@ from itertools import groupby
 from typing import Any
 
 from closeread.choice.results import Choice
-from closeread.temporal.results import Answer, Event
+from closeread.documents.document import Quote
+from closeread.temporal.results import Answer, Cited, Event
 from closeread.text.sentences import find_sentences
 from closeread.text.spans import Span
 from closeread.text.terminal import printable, printable_json
 
 _CONTEXT = 300  # characters shown on each side of an event, in a sentence that never ends
+_RIVALS_SHOWN = 2
 _BAR = 20
 _NOTHING = {
     "none": "Nothing in the text fits.",
     "anchor_not_found": "That event is not in the text.",
-    "not_temporal": "Events don't answer this question. Ask what happened before, after or during "
-    "something, or try 'closeread timeline' or 'closeread choose'.",
+    "not_temporal": "This model only says what happened before, after or during something.",
 }
 
 
@@ -61,24 +62,64 @@ def _wrapped(text: str, indent: str = "  ") -> str:
 
 
 def print_answers(answers: Sequence[Answer]) -> None:
-    sentences = find_sentences(answers[0].document)
+    for number, answer in enumerate(answers):
+        print("\n" * bool(number) + _styled(printable(answer.question), "1"))
+        if answer.kind == "events" and not (
+            answer.entries or answer.taken or answer.outcome == "unknown"
+        ):
+            _print_words(answer)
+        else:
+            _print_reply(answer)
+
+
+def _print_reply(answer: Answer) -> None:
+    """An answer from the chronology, with its quotes and what each event was taken to be."""
+
+    def place(quote: Quote) -> str:
+        parts = [quote.source] * (len(answer.texts) > 1)
+        return ", ".join([*parts, f"page {quote.page}" if quote.page else f"line {quote.line}"])
+
+    def told(entry: Cited) -> str:
+        return f"{entry.when}: {entry.text}" if entry.when else entry.text
+
+    for entry in answer.entries:
+        print(_wrapped(printable(f"{told(entry)} ({place(entry.quote)})"), "  - "))
+    if answer.answer is None:
+        print(_wrapped(_NOTHING[answer.outcome]))
+    elif not answer.entries:
+        print(_styled(_wrapped(printable(answer.answer.text)), "1;36"))
+        for quote in answer.answer.evidence:
+            if " ".join(quote.text.split()) != answer.answer.text:
+                print(_wrapped(printable(f'"{quote.text}" ({place(quote)})'), "    "))
+    for taken in answer.taken:
+        meant = f"was taken as: {told(taken.entry)}" if taken.entry else "was not found"
+        print(_styled(_wrapped(printable(f'"{taken.words.text}" {meant}')), "2"))
+        for rival in taken.rivals[:_RIVALS_SHOWN]:
+            print(
+                _styled(
+                    _wrapped(printable(f"or, with --entry {rival.id}: {told(rival)}"), "    "), "2"
+                )
+            )
+
+
+def _print_words(answer: Answer) -> None:
+    """The network's answer: each event word in its sentence."""
+    sentences = find_sentences(answer.document) if answer.events or answer.other_anchors else []
     starts = [sentence.start for sentence in sentences]
 
     def sentence_of(span: Span) -> Span:
         return sentences[bisect_right(starts, span.start) - 1]
 
-    for number, answer in enumerate(answers):
-        print("\n" * bool(number) + _styled(printable(answer.question), "1"))
-        if taken := _taken_as(answer):
-            print(_styled(_wrapped(taken), "2"))
-        for sentence, events in groupby(answer.events, sentence_of):
-            print(_highlighted(answer.document, sentence, list(events)))
-        if answer.outcome != "answered":
-            print(_wrapped(_NOTHING[answer.outcome]))
-        for other in answer.other_anchors:
-            around = answer.document[max(other.start - 30, sentence_of(other).start) : other.end]
-            hint = f'If you meant "...{printable(around)}", add --anchor-at {other.start}'
-            print(_styled(_wrapped(hint), "2"))
+    if taken := _taken_as(answer):
+        print(_styled(_wrapped(taken), "2"))
+    for sentence, events in groupby(answer.events, sentence_of):
+        print(_highlighted(answer.document, sentence, list(events)))
+    if answer.outcome != "answered":
+        print(_wrapped(_NOTHING[answer.outcome]))
+    for other in answer.other_anchors:
+        around = answer.document[max(other.start - 30, sentence_of(other).start) : other.end]
+        hint = f'If you meant "...{printable(around)}", add --anchor-at {other.start}'
+        print(_styled(_wrapped(hint), "2"))
 
 
 def _taken_as(answer: Answer) -> str:

@@ -50,24 +50,33 @@ def _print_timeline(result: Timeline, *, every: bool = False) -> None:
     print(chronology_table(result, every=every, width=printing.width(), colour=colour))
 
 
-def ask(arguments: Namespace) -> None:
-    document = read_document(arguments.file, encoding=arguments.encoding)
+def ask(arguments: Namespace) -> int:
     for question in arguments.questions:
         check_question(question)
-    check_outputs([arguments.html], [arguments.file], json=arguments.json)
+    check_outputs(
+        [arguments.html], [arguments.file, arguments.corrections or "-"], json=arguments.json
+    )
+    corrections = as_corrections(arguments.corrections)
+    documents, unread = documents_of(Path(arguments.file), arguments.encoding)
+    printing.print_warnings(unread)
     answers = TemporalReader.load(arguments.model, **hardware(arguments)).ask_many(
-        document.text,
+        documents,
         arguments.questions,
         date=arguments.date,
         day_first=arguments.day_first,
         anchor_at=arguments.anchor_at,
+        entry=arguments.entry,
+        corrections=corrections,
     )
     printing.print_warnings(warning for answer in answers for warning in answer.warnings)
-    _report(answers, arguments.html, document.source)
+    answers = [replace(answer, warnings=[*unread, *answer.warnings]) for answer in answers]
+    title = documents[0].source if len(documents) == 1 else str(Path(arguments.file).resolve())
+    _report(answers, arguments.html, title)
     if arguments.json:
         printing.print_json([answer.to_dict() for answer in answers])
     elif not is_standard_output(arguments.html):
         printing.print_answers(answers)
+    return _SOME_UNREAD if unread else 0
 
 
 def timeline(arguments: Namespace) -> int:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +62,16 @@ class Pretrained:
             for source in _SOURCES[match["part"]]
         ]
         return np.concatenate(parts) if len(parts) > 1 else parts[0]
+
+    def rows(self, name: str, numbers: Sequence[int]) -> Floats:
+        """Some rows of a matrix outside the layers, without reading the rest where that can be."""
+        key = self._keys.get(_SOURCES[name][0])
+        if key and self._pickled is None:
+            with self._open() as stored:
+                matrix = stored.get_slice(key)
+                if matrix.get_dtype() != "BF16":
+                    return np.concatenate([matrix[n : n + 1] for n in numbers], dtype=np.float32)
+        return self[name][list(numbers)]
 
     def _read(self, spellings: list[str]) -> Floats:
         key = next((self._keys[one] for one in spellings if one in self._keys), None)

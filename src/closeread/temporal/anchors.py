@@ -1,7 +1,6 @@
 """Which words of a question are its event and its relation, and where that event is in the text."""
 
-import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,7 +9,7 @@ import numpy as np
 from closeread.arrays import Floats
 from closeread.errors import InputError
 from closeread.temporal.encoding import Question
-from closeread.temporal.scanning import Findings, Scan, Scanner
+from closeread.temporal.scanning import Findings, Scan
 from closeread.text.spans import Span
 from closeread.text.words import content_stems, stem
 
@@ -18,13 +17,6 @@ _ATTENDED = 0.3  # of the attention that the most attended word gets
 _RIVAL = 0.3  # of the best anchor's score
 _LEAST_EVENT_SCORE = 0.3
 _MOST_RIVALS = 10
-_POINTING_BACK = re.compile(
-    r"\b(?:after|before|during|since|until|following|throughout)\s+(?:the|this|that)\s+$",
-    re.IGNORECASE,
-)
-_ROOT = 5  # letters of a stem, so that "discovery" meets "discovered"
-_SECOND_LOOKS = 3
-_SURE_ON_SECOND_LOOK = 0.7
 
 
 @dataclass(frozen=True)
@@ -32,7 +24,6 @@ class Anchor:
     word: int
     others: list[int]
     confidence: float  # that the text has the event at all
-    pointing_back: tuple[int, ...] = ()  # its mentions in phrases like "after the outage"
 
 
 def question_parts(question: Question, found: Findings) -> tuple[list[Span], list[Span]]:
@@ -89,63 +80,15 @@ def find_anchor(scan: Scan, question: Question, found: Findings) -> Anchor | Non
         for index in np.flatnonzero(scan.events >= _LEAST_EVENT_SCORE).tolist()
         if stem(words[index].text) == named and shared(index) >= fit
     ]
-    # "After the outage" only points back at the event, and the network places it less well.
-    backward = {
-        index
-        for index in {best, *repeats}
-        if _POINTING_BACK.search(scan.text, max(words[index].start - 30, 0), words[index].start)
-    }
-    if telling := [index for index in repeats if index not in backward]:
-        # A heading names the event too, but says nothing of its order.
-        prose = [index for index in telling if sentences[sentence_of(index)].text[-1] in ".!"]
-        if best in backward or (prose and sentences[sentence_of(best)].text[-1].isalnum()):
-            best = max(prose or telling, key=lambda index: pointed[index])
-    else:
-        backward = set()
     # "The outage began" names one event twice over, which is no ambiguity.
     rivals = [
         index
         for index in likely
         if scores[index] >= least > 0 and sentence_of(index) != sentence_of(best)
     ]
-    others = sorted({*repeats, *rivals} - {best} - backward)[:_MOST_RIVALS]
+    others = sorted({*repeats, *rivals} - {best})[:_MOST_RIVALS]
     nearby = pointed[max(best - 200, 0) : best + 200].sum()
-    return Anchor(best, others, float(min(nearby, 1)), tuple(sorted(backward)))
-
-
-def _roots(text: str) -> set[str]:
-    return {one[:_ROOT] for one in content_stems(text)}
-
-
-def is_far_fetched(scan: Scan, question: Question, anchor: Anchor) -> bool:
-    """Whether the anchor's sentence has no word like any in the question's event."""
-    word, phrase = scan.tokens.words[anchor.word], question.parsed.event_phrase
-    sentence = next(one for one in scan.tokens.sentences if one.overlaps(word))
-    return phrase is not None and _roots(phrase.text).isdisjoint(_roots(sentence.text))
-
-
-def look_again(scanner: Scanner, scan: Scan, question: Question, found: Findings) -> Anchor | None:
-    """The pointer learned paraphrases on short passages, so it rereads the likeliest sentences."""
-    phrase = question.parsed.event_phrase
-    if phrase is None or found.anchors is None:
-        return None
-    wanted = _roots(phrase.text)
-    starts = [word.start for word in scan.tokens.words]
-    ranked = []
-    for sentence in scan.tokens.sentences:
-        first, end = bisect_left(starts, sentence.start), bisect_left(starts, sentence.end)
-        if shared := len(wanted & _roots(sentence.text)):
-            pointed = float(found.anchors[first:end].sum())
-            ranked.append((shared, pointed, first, end))
-    best = None
-    for _, _, first, end in sorted(ranked, reverse=True)[:_SECOND_LOOKS]:
-        alone = scanner.scan(
-            scan.text[starts[first] : scan.tokens.words[end - 1].end] + ".", [question]
-        )
-        anchor = find_anchor(alone, question, alone.findings[0])
-        if anchor and anchor.confidence > (best.confidence if best else _SURE_ON_SECOND_LOOK):
-            best = Anchor(first + anchor.word, [], anchor.confidence)
-    return best
+    return Anchor(best, others, float(min(nearby, 1)))
 
 
 def anchor_at(scan: Scan, offset: int) -> Anchor:

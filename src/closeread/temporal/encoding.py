@@ -66,6 +66,10 @@ class TemporalEncoding:
         self.window_tokens = min(settings.window_tokens, (max_tokens - _SPECIAL_TOKENS) * 7 // 8)
         self.question_tokens = max_tokens - _SPECIAL_TOKENS - self.window_tokens
 
+    def fits(self, question: str) -> bool:
+        """Whether the network has room for the question beside a full window."""
+        return len(self.vocabulary.tokenize(question).ids) <= self.question_tokens
+
     def question(self, text: str) -> Question:
         tokens = self.vocabulary.tokenize(text)
         if not tokens.words:

@@ -76,6 +76,17 @@ class Scan:
             found.event_attention = softmax(outputs["event_attention"][row])
             found.relation_attention = softmax(outputs["relation_attention"][row])
 
+    def earliest_first(self, words: list[int]) -> list[int]:
+        """By how many of the others each is likely to follow; without an order head, as given."""
+        lateness = dict.fromkeys(words, 0.0)
+        for likely, order in self._orders:
+            among = np.flatnonzero(np.isin(likely, words))
+            pairs = order[np.ix_(among, among)]
+            later = np.triu(pairs[..., 1] - pairs[..., 0], 1)
+            for word, change in zip(likely[among], later.sum(1) - later.sum(0), strict=True):
+                lateness[word] += change
+        return sorted(words, key=lateness.__getitem__)
+
     def analysis(self, also: Sequence[int] = ()) -> Analysis:
         """The words numbered in `also` count as events whatever their score."""
         scores = self.events.copy()

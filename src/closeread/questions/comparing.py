@@ -1,0 +1,139 @@
+"""Whether something happened, whether it came before or after something, and which came first."""
+
+from collections.abc import Sequence
+
+from closeread.chronology.chronology import Chronology, Relation
+from closeread.chronology.results import Entry
+from closeread.english.lexicon import stems
+from closeread.questions.finding import Finder, Found
+from closeread.questions.likeness import SYNONYM, are_opposite
+from closeread.questions.matching import Match, Matcher
+from closeread.questions.outcomes import Result, label, not_found, quote_of, unknown
+from closeread.questions.queries import Whether, WhichFirst
+from closeread.questions.times import AskedTime, day_of
+from closeread.temporal.results import Reply
+from closeread.text.words import find_words, stem
+
+_LEAST_SCORE = 0.0
+_STARTS = stems("begin start commence onset")
+_OPEN = "The text leaves their order open."
+_NOT_SO = {"negated": "No: the text says that it did not happen", "future": "No: it is yet to come"}
+
+
+def relation(chronology: Chronology, one: Entry, other: Entry) -> Relation | None:
+    """How `one` starts in relation to `other`; None where the text leaves that open."""
+    verdict = chronology.relations(chronology.event(other)).get(chronology.event(one))
+    return verdict.relation if verdict and verdict.score >= _LEAST_SCORE else None
+
+
+def _order(chronology: Chronology, one: Match, other: Match) -> Relation | None:
+    if one.entry is not other.entry:
+        return relation(chronology, one.entry, other.entry)
+    # One row may tell several things: "she was intubated and moved to the ward".
+    ours, theirs = (chronology.solution.event_of[match.mention] for match in (one, other))
+    verdict = chronology.relations(theirs).get(ours)
+    return verdict.relation if verdict else None
+
+
+def which_first(query: WhichFirst, finder: Finder) -> Result:
+    found = finder.find_all(query.options)
+    matches = [one.best for one in found if one.best]
+    if len(matches) < len(found):
+        return not_found(found)
+    chronology, places = finder.matcher.chronology, finder.matcher.places
+
+    def precedes(one: Match, other: Match) -> bool:
+        return (
+            _order(chronology, one, other) == "before" or _order(chronology, other, one) == "during"
+        )
+
+    for option, match in zip(query.options, matches, strict=True):
+        others = sorted(
+            (one for one in matches if one is not match), key=lambda m: places[m.entry.id]
+        )
+        if all(precedes(one, match) if query.last else precedes(match, one) for one in others):
+            ordered = [*others, match] if query.last else [match, *others]
+            told = ", then ".join(label(one.entry) for one in ordered)
+            text = f"{option.text[0].upper()}{option.text[1:]}: {told}."
+            return Result(
+                reply=Reply(text=text, evidence=list(map(quote_of, ordered))), found=found
+            )
+    return unknown(_OPEN, found)
+
+
+def whether(query: Whether, finder: Finder) -> Result:
+    """Of one event, or of two."""
+    phrases = [query.event, *filter(None, [query.other])]
+    found = finder.find_all(phrases, real=query.other is not None)
+    matches = [one.best for one in found if one.best]
+    if len(matches) < len(found):
+        return not_found(found)
+    event, other = matches[0], matches[-1]
+    if event.mention.status in _NOT_SO and (event is other or other.mention.status == "happened"):
+        return _verdict(False, f"{_NOT_SO[event.mention.status]}: {label(event.entry)}.", found)
+    if query.other is None:
+        if event.mention.status == "uncertain":
+            return unknown("The text speaks of it, but does not say that it happened.", found)
+        denied = _says_the_opposite(finder.matcher, query.event.text, event)
+        return _verdict(not denied, f"{'No' if denied else 'Yes'}: {label(event.entry)}.", found)
+    chronology = finder.matcher.chronology
+    if query.relation == "same day":
+        days = [day_of(chronology, match.entry) for match in matches]
+        if not (days[0] and days[1]) or days[0][0] != days[1][0]:
+            return unknown("The text does not give the day of both.", found)
+        same = days[0] == days[1]
+        told = f"{label(event.entry)} and {label(other.entry)}"
+        return _verdict(same, f"{'Yes' if same else 'No'}: {told}.", found)
+    order = _order(chronology, event, other)
+    if order is None:
+        return unknown(_OPEN, found)
+    holds = order == query.relation
+    if query.relation == "during" and not holds:
+        if order == "before" and _order(chronology, other, event) == "during":
+            holds = True  # It began earlier and was still going on.
+        elif not (event if order == "before" else other).entry.lasts:
+            told = f"{label(event.entry)} began {order} {label(other.entry)}"
+            return unknown(f"{told}, and the text does not say when the earlier one ended.", found)
+    holds |= (query.relation, order) == ("after", "during") and names_a_start(query.other.text)
+    told = f"{label(event.entry)} came {order} {label(other.entry)}"
+    return _verdict(holds, f"{'Yes' if holds else 'No'}: {told}.", found)
+
+
+def whether_then(query: Whether, time: AskedTime, finder: Finder) -> Result:
+    """Of an event and a time. Any one of several like events can make it true."""
+    assert query.other is not None
+    found = finder.find(query.event, real=False)
+    if found.best is None:
+        return not_found([found])
+    wanted = "during" if query.relation == "same day" else query.relation
+    matches = [found.best, *([] if finder.picked else found.rivals)]
+    sides = time.sides()
+    for match in matches:
+        verdict = sides.get(match.entry.id)
+        if verdict and verdict.relation == wanted and match.mention.status != "uncertain":
+            taken = Found(found.phrase, match, [one for one in matches if one is not match])
+            opening = _NOT_SO.get(match.mention.status, "Yes")
+            return _verdict(opening == "Yes", f"{opening}: {label(match.entry)}.", [taken])
+    if found.best.entry.id in sides or found.best.mention.status == "negated":
+        return _verdict(False, f"No: {label(found.best.entry)}.", [found])
+    return unknown(f"The text does not say how it lies to {query.other.text}.", [found])
+
+
+def names_a_start(words: str) -> bool:
+    """As "the outage began" does, so that what happened during the outage came after it."""
+    return not {stem(word.text) for word in find_words(words)}.isdisjoint(_STARTS)
+
+
+def _verdict(verdict: bool, text: str, found: Sequence[Found]) -> Result:
+    evidence = [quote_of(one.best) for one in found if one.best]
+    return Result(reply=Reply(text=text, evidence=evidence, verdict=verdict), found=found)
+
+
+def _says_the_opposite(matcher: Matcher, words: str, match: Match) -> bool:
+    """Whether a word of the question is missing there, and its opposite stands instead."""
+    search, number = matcher.index.search(words), matcher.passage_of(match.mention)
+    there = [matcher.index.terms[term] for term in matcher.index.passages[number].terms]
+    return any(
+        best < SYNONYM and any(are_opposite(term, other) for other in there)
+        for term, best in zip(search.terms, search.by_passage[:, number], strict=True)
+    )

@@ -1,0 +1,90 @@
+"""Who, where, why and how many: the text's own words, from the passages that bear on them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from closeread.chronology.mentions import Mention
+from closeread.documents.document import LONGEST_QUOTE, Document, Quote
+from closeread.questions.index import Passage
+from closeread.questions.matching import Matcher
+from closeread.questions.outcomes import Result
+from closeread.temporal.results import Reply
+
+_MOST_TERMS = 270  # about one pass of the encoder
+_NEIGHBOUR = 0.6  # of a passage's score goes to those beside it, which may name who or why
+_READINGS = 2
+_SURE = 0.5
+_LIKELY = 0.05  # is enough in a passage that has most of the question's words
+_MOST_WORDS = 0.7
+
+
+@dataclass(frozen=True)
+class Extracted:
+    text: str
+    words: Quote
+    passage: Quote  # the sentence or line that has them
+
+
+def extract(question: str, matcher: Matcher) -> Extracted | None:
+    """The reader's answer, if it is sure enough. It reads the likeliest few passages only."""
+    index = matcher.index
+    if not index.passages:
+        return None
+    scores = index.search(question).scores
+    padded = np.pad(scores, 1)
+    spread = np.maximum(scores, _NEIGHBOUR * np.maximum(padded[:-2], padded[2:]))
+    ranked = np.argsort(-spread, kind="stable").tolist()
+    for _ in range(_READINGS):
+        excerpt = index.excerpt(ranked, _MOST_TERMS)
+        if found := matcher.reader.read(question, excerpt.text):
+            passage, start, end = excerpt.place(found.start, found.end)
+            is_close = scores[index.passage_of(passage.terms.start)] >= _MOST_WORDS
+            if found.score >= (_LIKELY if is_close else _SURE):
+                return _extracted(passage, start, end)
+        ranked = ranked[len(excerpt.passages) :]
+    return None
+
+
+def extract_at(question: str, mention: Mention, matcher: Matcher) -> Extracted | None:
+    """The reader's answer from the mention's own passage, if it is sure enough."""
+    excerpt = matcher.index.excerpt([matcher.passage_of(mention)])
+    found = matcher.reader.read(question, excerpt.text)
+    if found is None or found.score < _SURE:
+        return None
+    return _extracted(*excerpt.place(found.start, found.end))
+
+
+def _extracted(passage: Passage, start: int, end: int) -> Extracted:
+    document = passage.document
+    words = document.quote(*_with_signs(document.text, start, end))
+    text = " ".join(document.prose[words.start : words.end].split())
+    return Extracted(text, words, _around(document, passage.start, passage.end, words))
+
+
+def fact(question: str, matcher: Matcher) -> Result:
+    found = extract(question, matcher)
+    if found is None:
+        return Result(outcome="none")
+    return Result(
+        reply=Reply(text=found.text, evidence=list(dict.fromkeys([found.words, found.passage])))
+    )
+
+
+def _with_signs(text: str, start: int, end: int) -> tuple[int, int]:
+    """With the "$" or "%" that touches it, and the bracket that it leaves open."""
+    start -= text[max(start - 1, 0) : start] in ("$", "£", "€", "#", "@")
+    is_open = text.count("(", start, end) > text.count(")", start, end)
+    end += text[end : end + 1] in ("%", "°", *")" * is_open)
+    return start, min(end, start + LONGEST_QUOTE)
+
+
+def _around(document: Document, start: int, end: int, words: Quote) -> Quote:
+    """The passage, or as much of it round `words` as a quote may hold."""
+    if end - start > LONGEST_QUOTE:
+        spare = (LONGEST_QUOTE - (words.end - words.start)) // 2
+        low, high = max(start, words.start - spare), min(end, words.end + spare)
+        first = document.text.find(" ", low, words.start) if low > start else -1
+        last = document.text.rfind(" ", words.end, high) if high < end else -1
+        start, end = first + 1 or low, last if last > 0 else high
+    return document.quote(start, end)
