@@ -49,8 +49,8 @@ def _link_other_axes(solution: Solution) -> None:
         ]
         for a, b in steps(spans)[0]:
             earlier, later = (start(solution.events[points[n] // 2].mentions[0]) for n in (a, b))
-            claim = Order(earlier=earlier, later=later, source="stated", evidence=OFF_CALENDAR)
-            solution.network.order(points[a], points[b], claim, set())
+            order = Order(earlier=earlier, later=later, source="stated", evidence=OFF_CALENDAR)
+            solution.network.order(points[a], points[b], order, set())
 
 
 def _guesses(solution: Solution) -> list[float]:
@@ -71,15 +71,13 @@ def _guesses(solution: Solution) -> list[float]:
     dated = set(guesses)
     mentions = sorted(solution.event_of, key=lambda one: (one.document.source, one.span.start))
     for _, group in groupby(mentions, lambda one: one.document.source):
-        told = list(group)
-        points = [2 * solution.event_of[one].number for one in told]
-        current = next((guesses[point] for point in points if point in dated), math.inf)
-        for _, indices in groupby(range(len(told)), lambda index: told[index].sentence.start):
-            sentence = list(indices)
-            current = next((guesses[points[i]] for i in sentence if points[i] in dated), current)
-            for index in sentence:
-                point = points[index]
-                guess = math.inf if told[index].status == "future" else current
+        told = [(one, 2 * solution.event_of[one].number) for one in group]
+        current = next((guesses[point] for _, point in told if point in dated), math.inf)
+        for _, together in groupby(told, lambda pair: pair[0].sentence.start):
+            sentence = list(together)
+            current = next((guesses[point] for _, point in sentence if point in dated), current)
+            for mention, point in sentence:
+                guess = math.inf if mention.status == "future" else current
                 guesses.setdefault(point, max(lows[point], min(guess, highs[point])))
     # An end waits for whatever follows it.
     return [

@@ -13,13 +13,16 @@ from closeread.english import lexicon
 from closeread.english.negation import has_negation
 from closeread.english.verbs import is_participle
 from closeread.text.words import stem
-from closeread.timex.values import DAY, Duration, Period, Time
+from closeread.timex.values import DAY, Duration, Period, Setting, Time
 
 _SAME_TIME = ("when", "while", "whilst", "as", "by", "upon", "without", "instead")
 _SEQUEL = lexicon.words(
     "then later subsequently afterwards thereafter eventually finally ultimately"
 )
-_HEDGE = r"(?:(?:about|around|approximately|roughly|nearly|almost|over|only|just|some|a total of|more than|the next|another)\s+)*"
+_HEDGE = (
+    r"(?:(?:about|around|approximately|roughly|nearly|almost|over|only|just|some|a total of"
+    r"|more than|the next|another)\s+)*"
+)
 _FOR_A_LENGTH = re.compile(
     rf"\b(?:for|last(?:ed|s|ing)|t(?:ook|akes)|spent|(?:length|duration)\b[\w\s:*]{{0,30}}?)\s*{_HEDGE}$",
     re.IGNORECASE,
@@ -47,7 +50,7 @@ def time_claims(statements: Sequence[Statement], durations: Sequence[Duration]) 
             own[statement] = [one for one in found if one.point.mention is statement.head]
         claims += _shared_claims(together, own)
         for statement in together:
-            if not own[statement]:
+            if all(_leaves_open(claim, statement.setting) for claim in own[statement]):
                 claims += _setting_claims(statement)
         first, stop = bisect_left(starts, sentence.start), bisect_left(starts, sentence.end)
         claims += _length_claims(together, durations[first:stop])
@@ -66,6 +69,13 @@ def time_claims(statements: Sequence[Statement], durations: Sequence[Duration]) 
     ]
 
 
+def _leaves_open(claim: At, setting: Setting | None) -> bool:
+    """Whether a line's stamp says more than a time within the line, as it does beside "today"."""
+    if setting is None or setting.basis != "stamp" or claim.time is None:
+        return False
+    return claim.time.relation == "at" and _holds(claim.time, setting.time)
+
+
 def _is_over_by_then(claim: At) -> bool:
     """ "It failed on Monday" ends on Monday too; "it began on Monday" need not."""
     mention = claim.point.mention
@@ -76,13 +86,14 @@ def _is_over_by_then(claim: At) -> bool:
 
 
 def _own_claims(statement: Statement) -> Iterator[At]:
-    head_is_dated = False
+    head_times: list[Time] = []
     for time in statement.times:
         # In "this morning she came at 09:00" the second time only narrows the first.
-        narrows = any(_holds(other, time) for other in statement.times if other is not time)
-        mention = _governed(statement, time, head_is_dated and not narrows)
+        narrows = any(_holds(other, time) or _holds(time, other) for other in head_times)
+        ends_it = time.relation == "until" and head_times and head_times[0].relation == "since"
+        mention = _governed(statement, time, bool(head_times) and not (narrows or ends_it))
         if mention is not None:
-            head_is_dated |= mention is statement.head and time.relation in ("at", "throughout")
+            head_times += [time] if mention is statement.head else []
             yield from claims_of(mention, time, "stated", "counted" if time.counted else "stated")
 
 
@@ -102,7 +113,12 @@ def _governed(statement: Statement, time: Time, head_is_dated: bool) -> Mention 
     if gap.startswith(("'s", "’s")) or (
         attributive and re.fullmatch(r",?(?:\s+[\w-]+){0,2}\s+", gap)
     ):
-        if right and right[0].is_noun and len(gap.split()) <= 3:
+        if (
+            right
+            and right[0].is_noun
+            and len(gap.split()) <= 3
+            and lexicon.PREPOSITIONS.isdisjoint(gap.split())
+        ):
             return right[0]  # "Monday's fire", "the 2008 election"
         if gap.startswith(("'s", "’s")):
             return None
@@ -131,9 +147,13 @@ def _governed(statement: Statement, time: Time, head_is_dated: bool) -> Mention 
     later = [one for one in left if one.word > head.word and not one.is_noun]
     if later and _outranks_head(statement, later[-1], time, head_is_dated):
         return later[-1]
-    if head_is_dated and time.relation == "at":
-        return nearest
-    return head
+    if head_is_dated:
+        adjacent = nearest and len(text[nearest.span.end : time.span.start].split()) <= 1
+        return nearest if adjacent else None
+    beyond_pause = any(
+        word.pause for word in words[head.word + 1 :] if word.span.start < time.span.start
+    )
+    return None if beyond_pause and time.relation in ("since", "until", "by") else head
 
 
 def _outranks_head(statement: Statement, verb: Mention, time: Time, head_is_dated: bool) -> bool:
@@ -269,7 +289,7 @@ def _setting_claims(statement: Statement) -> Iterator[At]:
     )
     if setting.basis == "told":
         if head.status == "happened" and statement.tense == "past" and not looks_back:
-            yield at(True, False, "model", 0.75, words)
+            yield at(True, False, "model", 0.9, words)
     elif head.status in ("future", "uncertain") and not (
         statement.is_stamped and statement.is_main and setting.basis == "stamp"
     ):

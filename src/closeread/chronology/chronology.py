@@ -11,7 +11,7 @@ from closeread.chronology.claims import Claim, Rejection
 from closeread.chronology.dating import Dating, date_event, iso_bounds
 from closeread.chronology.evidence import Evidence
 from closeread.chronology.grouping import Group, find_groups
-from closeread.chronology.labels import quote_of, text_of
+from closeread.chronology.labels import quotes_of, text_of
 from closeread.chronology.mentions import Mention
 from closeread.chronology.network import HIGH, LOW
 from closeread.chronology.results import Entry
@@ -122,7 +122,7 @@ class Chronology:
             when=dating.when,
             dated_by=dating.dated_by,
             disputed=bool(group.event.disputed),
-            mentions=list(dict.fromkeys(map(quote_of, group.passages))),
+            mentions=quotes_of(group),
             events=sorted(self.ids[mention] for mention in group.covered),
             why=dating.why,
             lasts=dating.lasts,

@@ -9,8 +9,6 @@ from closeread.timex.values import Origin, Period, Time
 
 Source = Literal["user", "stated", "inferred", "model"]  # strongest first
 SOURCES: tuple[Source, ...] = get_args(Source)
-# Weaker claims arrange the rows, but give no event a date.
-FIRM = 0.7
 
 
 class Point(NamedTuple):
@@ -31,6 +29,7 @@ class _Claim:
     source: Source
     score: float = 1.0
     evidence: str = ""  # for people: the words or the rule that it rests on
+    firm: bool = True  # Other claims arrange the rows, but bound no event's date.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, slots=True)
@@ -104,10 +103,6 @@ class Rejection:
     against: Claim | None = None  # the claim that it contradicts, where it is one alone
 
 
-def weakness(claim: Claim) -> tuple[int, float]:
+def weakness(claim: Claim) -> tuple[bool, int, float]:
     """Sorts the strongest first."""
-    return SOURCES.index(claim.source), -claim.score
-
-
-def is_firm(claim: Claim) -> bool:
-    return claim.source != "model" or claim.score >= FIRM
+    return not claim.firm, SOURCES.index(claim.source), -claim.score

@@ -13,9 +13,8 @@ from closeread.text.words import stem
 from closeread.timex.values import DAY, HOUR, MINUTE
 
 _LIKE = 0.6  # the least likeness of two tellings of one event
-_LIKE_DESPITE_DATES = 0.6
 _MOST_CANDIDATES = 24  # for each key, the nearest in the text
-_DISPUTE = 4 * DAY  # dates further apart than this belong to two events
+_DISPUTE = 2 * DAY  # dates further apart than this belong to two events
 
 
 def within_clauses(statements: Iterable[Statement]) -> Iterator[Same]:
@@ -183,6 +182,9 @@ def likeness(telling: Telling, other: Telling) -> float:
     else:
         predicate = 0.0
     overlap = _overlap(telling.arguments, other.arguments)
+    if not (telling.arguments and other.arguments):
+        overlap = 0.4 if telling.is_reference or telling.mention.is_noun else 0.2
+    is_same_text = telling.place[0] == other.place[0]
     a, b = telling.when, other.when
     if not (a and b and a[0] == b[0]):
         return predicate * (0.4 + 0.6 * overlap)
@@ -193,6 +195,8 @@ def likeness(telling: Telling, other: Telling) -> float:
         if widest <= DAY:
             narrowest = min(a[2] - a[1], b[2] - b[1])
             agreement = 0.25 if narrowest > HOUR else 0.15
+            if not is_same_text or telling.is_reference:
+                agreement = 0.37
             return (
                 agreement + max(predicate, 0.3) * (0.4 + 0.6 * overlap)
                 if predicate or overlap
@@ -210,9 +214,10 @@ def likeness(telling: Telling, other: Telling) -> float:
         and telling.place[0] == other.place[0]
     ):
         return 0
-    is_same_text = telling.place[0] == other.place[0]
-    like = predicate * (0.4 + 0.6 * overlap) * (0.7 if is_same_text else 1.15)
-    return like if overlap and like >= _LIKE_DESPITE_DATES else 0
+    if is_same_text:
+        return _LIKE if predicate == 1 and overlap >= 0.8 else 0
+    # Less than any telling that agrees on the date, so that two restarts meet their own.
+    return _LIKE if predicate == 1 or (predicate >= 0.75 and overlap > 0.2) else 0
 
 
 def _may_repeat(telling: Telling, other: Telling) -> bool:
@@ -228,6 +233,8 @@ def _may_repeat(telling: Telling, other: Telling) -> bool:
         if not both_dated and not (telling.is_reference and not telling.ordinal):
             return False
     if telling.labels and other.labels and telling.labels.isdisjoint(other.labels):
+        return False
+    if stem(mention.span.text) in lexicon.ARGUING_VERBS or statement.attributes:
         return False
     if other.is_reference and not other.when:
         return False
@@ -254,7 +261,7 @@ def _may_repeat(telling: Telling, other: Telling) -> bool:
 def _overlap(ours: Mapping[str, float], theirs: Mapping[str, float]) -> float:
     """The share of the shorter telling's words that the other has too, rare words counting more."""
     if not ours or not theirs:
-        return 0.4
+        return 0
     shared = sum(min(weight, theirs[key]) for key, weight in ours.items() if key in theirs)
     shorter, longer = sorted((sum(ours.values()), sum(theirs.values())))
     return min(1, shared / (min(shorter, 3) ** 0.75 * min(longer, 3) ** 0.25))

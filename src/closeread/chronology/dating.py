@@ -58,9 +58,8 @@ def date_event(event: Event, solution: Solution) -> Dating:
     ends = _intersection(stops, axis, solution) or _bounded(point + 1, solution, axis)
     if begins and starts and not (begins.low and begins.high):  # "by Friday"
         loose = _bounded(point, solution, axis)
-        begins = Interval(
-            axis, begins.low or (loose and loose.low), begins.high or (loose and loose.high)
-        )
+        if loose:
+            begins = Interval(axis, begins.low or loose.low, begins.high or loose.high)
     if ends and ends.low and event.length and not stops and begins and begins.low and begins.high:
         length = event.length
         ends = Interval(axis, _later(begins.low, length.least), _later(begins.high, length.most))
@@ -83,11 +82,10 @@ def iso_bounds(interval: Interval | None, solution: Solution) -> Bounds | None:
         return None
 
     def printed(bound: Bound | None, side: int) -> str | None:
-        period = _period(bound, side, solution) if bound else None
-        return (
-            period
-            and bound
-            and iso_at(bound.seconds + _shift(bound, side, solution), period.offset)
+        if bound is None:
+            return None
+        return iso_at(
+            bound.seconds + _shift(bound, side, solution), _own_period(bound, side).offset
         )
 
     return Bounds(printed(interval.low, LOW), printed(interval.high, HIGH))

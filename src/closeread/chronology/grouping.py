@@ -1,6 +1,6 @@
 """Which clauses make one row, and which rows tell one event."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -55,13 +55,19 @@ def find_groups(mentions: Sequence[Mention], solution: Solution) -> list[Group]:
             if (event := solution.event_of[statement.head]) not in led:
                 groups.setdefault(event, group)
     for mention in mentions:
-        group = groups.get(solution.event_of[mention]) or home.get(mention)
-        is_dated_apart = mention in own_times and solution.event_of[mention] not in groups
-        if group is None or group is not home.get(mention) or is_dated_apart:
-            group = join(Passage(mention))
-        elif mention in solution.apart and all(p.mention is not mention for p in group.passages):
-            group = join(Passage(mention))
-        group.covered.append(mention)
+        own = groups.get(solution.event_of[mention])
+        if own is None and mention in home and mention not in own_times:
+            own = home[mention]
+        elif (
+            own is None
+            or own is not home.get(mention)
+            or (
+                mention in solution.apart
+                and all(one.mention is not mention for one in own.passages)
+            )
+        ):
+            own = join(Passage(mention))
+        own.covered.append(mention)
     return list(dict.fromkeys(groups.values()))
 
 
@@ -77,7 +83,7 @@ def _rank(passage: Passage, is_dated: bool) -> tuple[bool, ...]:
 
 
 def _passages(
-    together: list[Statement], solution: Solution, own_times: dict[Mention, object]
+    together: list[Statement], solution: Solution, own_times: Mapping[Mention, object]
 ) -> Iterable[Passage]:
     leads: dict[Statement, Passage] = {}
     first = next((one for one in together if one.is_main), together[0])
@@ -95,7 +101,7 @@ def _passages(
 
 
 def _is_carried(
-    statement: Statement, passage: Passage, solution: Solution, own_times: dict[Mention, object]
+    statement: Statement, passage: Passage, solution: Solution, own_times: Mapping[Mention, object]
 ) -> bool:
     """Whether it adds to the passage's row, rather than needs a row of its own."""
     head, lead, clause = statement.head, passage.statements[0], statement.clause

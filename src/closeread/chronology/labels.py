@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from itertools import groupby
 
-from closeread.chronology.grouping import Passage
+from closeread.chronology.grouping import Group, Passage
 from closeread.chronology.mentions import Mention
 from closeread.documents.document import LONGEST_QUOTE, Quote
 from closeread.english import lexicon
@@ -14,6 +14,7 @@ from closeread.timex.values import Time
 
 _LONGEST_TEXT = 240  # characters
 _BEFORE_A_TIME = lexicon.words("on at in about around approximately or the of circa roughly")
+_RELATING = lexicon.words("after before during following since throughout until upon despite")
 _DANGLING = lexicon.words("and but or that which who then so the")
 _OPENING = re.compile(r"[(\[\"“‘'$£€#@+<>~-]*\Z")
 _CLOSING = re.compile(r"[)\]\"”’'%°+]*")
@@ -62,7 +63,7 @@ def quote_of(passage: Passage) -> Quote:
             mention.span.start, min(mention.span.end, mention.span.start + LONGEST_QUOTE)
         )
     words = mention.statement.parse.words
-    runs = _runs(indices)
+    runs = _runs([index for index in indices if index not in _beside(passage)])
     spans = [
         words[index].span for index in next((run for run in runs if mention.word in run), runs[0])
     ]
@@ -71,6 +72,31 @@ def quote_of(passage: Passage) -> Quote:
         spans.pop(0 if far_left else -1)
     start, end = _with_marks(mention.document.text, spans[0].start, spans[-1].end)
     return mention.document.quote(start, min(end, start + LONGEST_QUOTE))
+
+
+def quotes_of(group: Group) -> list[Quote]:
+    """A noun that only refers to the event, within another entry's clause, tells nothing of it."""
+    told = [one for one in group.passages if one.statements or _stands_apart(one.mention)]
+    return list(dict.fromkeys(map(quote_of, told or group.passages)))
+
+
+def _stands_apart(noun: Mention) -> bool:
+    if noun.statement is None:
+        return True
+    host = Passage(noun.statement.head, [noun.statement])
+    return noun.word not in words_of(host) or noun.word in _beside(host)
+
+
+def _beside(passage: Passage) -> set[int]:
+    """The words of phrases like "after the fall", which tell of another event."""
+    found: set[int] = set()
+    for statement in passage.statements:
+        words = statement.parse.words
+        for mention in statement.mentions:
+            phrase = noun_phrase(words, mention.word)
+            if mention.is_noun and phrase.start and words[phrase.start - 1].lower in _RELATING:
+                found.update(range(phrase.start - 1, phrase.stop))
+    return set() if passage.mention.word in found else found
 
 
 def text_of(passage: Passage, shown: Container[Time | None] = ()) -> str:

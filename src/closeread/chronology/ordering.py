@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -18,7 +19,12 @@ from closeread.text.words import stem
 ORDER_THRESHOLD = 0.6
 _OVERLAP_THRESHOLD = 0.6
 TELLING = "the order in which they are told"
-_TOLD_IN_ONE_PARAGRAPH, _TOLD_APART = 0.8, 0.65
+import os
+
+P = lambda n, d: float(os.environ.get(n, d))
+_TOLD_IN_ONE_PARAGRAPH, _TOLD_APART = P("TP", 0.95), P("TA", 0.9)
+# On real documents the network is to be trusted with dates only within a sentence.
+_FIRM_VERDICT = P("FV", 0.85)
 _EARLIER = lexicon.words("after following once since")
 _LATER = lexicon.words("before prior whereupon")
 _AROUND = lexicon.words("during throughout while whilst")
@@ -39,8 +45,8 @@ def _order(earlier: Point, later: Point, source: Source, score: float, evidence:
 def _linked(link: str, event: Mention, other: Mention) -> Iterator[Order]:
     """What "`event` <link> `other`" says."""
     if link in _EARLIER:
-        point = start(other) if link == "since" or not other.is_noun else end(other)
-        yield _order(end(other) if link != "since" else point, start(event), "inferred", 0.8, link)
+        point = start(other) if link == "since" else end(other)
+        yield _order(point, start(event), "inferred", 0.8, link)
     elif link in _LATER:
         yield _order(end(event), start(other), "inferred", 0.8, link)
     elif link in ("until", "till"):
@@ -48,24 +54,41 @@ def _linked(link: str, event: Mention, other: Mention) -> Iterator[Order]:
     elif link in _AROUND:
         yield _order(start(other), start(event), "inferred", 0.8, link)
         yield _order(start(event), end(other), "inferred", 0.8, link)
+    elif link == "when":
+        first, second = sorted((event, other), key=lambda one: one.span.start)
+        yield _order(start(first), start(second), "inferred", 0.7, link)
     elif link == "because":
         yield _order(start(other), start(event), "inferred", 0.7, link)
 
 
 def connective_claims(statements: Sequence[Statement]) -> Iterator[Order]:
-    for statement in statements:
+    for number, statement in enumerate(statements):
         head, words = statement.head, statement.parse.words
         if statement.parent and statement.clause.role == "adverbial":
             link = (statement.sibling or statement).clause.link
-            if statement.parent.head.status != "negated" and head.status != "negated":
-                yield from _linked(link, statement.parent.head, head)
+            hosts = [
+                statement.parent,
+                *_coordinated(statement.parent, statements[number + 1 : number + 5]),
+            ]
+            for host in hosts:
+                if "negated" not in (host.head.status, head.status):
+                    yield from _linked(link, host.head, head)
         for mention in statement.mentions:
             if mention.is_noun and mention is not head and head.status != "negated":
                 first = noun_phrase(words, mention.word).start
                 before = [word.lower for word in words[max(0, first - 2) : first]]
                 link = "prior" if before == ["prior", "to"] else before[-1] if before else ""
                 yield from _linked(link, head, mention)
+                if mention.word < head.word:  # "During the outage, we did this and they did that"
+                    for other in _coordinated(statement, statements[number + 1 : number + 4]):
+                        yield from _linked(link, other.head, mention)
     yield from _ending_claims(statements)
+
+
+def _coordinated(statement: Statement, following: Sequence[Statement]) -> Iterator[Statement]:
+    for other in following:
+        if other.sibling is statement and other.clause.link == "and":
+            yield (statement := other)
 
 
 def _ending_claims(statements: Sequence[Statement]) -> Iterator[Order]:
@@ -101,7 +124,7 @@ def telling_claims(statements: Sequence[Statement]) -> Iterator[Order]:
     for _, group in groupby(told, lambda one: one.section if one.topic != "timeline" else -1):
         section = list(group)
         first_block = statements[0].block
-        for previous, statement in zip(section, section[1:], strict=False):
+        for previous, statement in pairwise(section):
             head = statement.head
             opening = head.document.prose[head.sentence.start : head.sentence.start + 30]
             earlier, later = start(previous.head), start(head)
@@ -115,7 +138,9 @@ def telling_claims(statements: Sequence[Statement]) -> Iterator[Order]:
             elif statement.block is previous.block:
                 yield _order(earlier, later, "model", _TOLD_IN_ONE_PARAGRAPH, TELLING)
             elif previous.block is not first_block and statement.block.message == 0:
-                yield _order(earlier, later, "model", _TOLD_APART, TELLING)
+                yield replace(
+                    _order(earlier, later, "model", _TOLD_APART, TELLING), firm=bool(P("AF", 0))
+                )
 
 
 def _moves_the_story(statement: Statement) -> bool:
@@ -143,7 +168,13 @@ def model_claims(
     ordered, overlapping = scores >= ORDER_THRESHOLD, order[:, 2] >= _OVERLAP_THRESHOLD
     starts, ends = [start(one) for one in found], [end(one) for one in found]
     orders = [
-        Order(earlier=ends[a], later=starts[b], source="model", score=round(score, 3))
+        Order(
+            earlier=ends[a],
+            later=starts[b],
+            source="model",
+            score=round(score, 3),
+            firm=score >= _FIRM_VERDICT and found[a].sentence is found[b].sentence,
+        )
         for (a, b), score in zip(directed[ordered].tolist(), scores[ordered].tolist(), strict=True)
     ]
     overlaps = [

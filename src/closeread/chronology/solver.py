@@ -15,7 +15,6 @@ from closeread.chronology.claims import (
     Point,
     Rejection,
     Same,
-    is_firm,
     start,
     weakness,
 )
@@ -66,8 +65,8 @@ class Solution:
         self.flowing: set[Hashable] = set()
         for event in self.events:
             self.network.order(2 * event.number, 2 * event.number + 1, None, self.flowing)
-        weak = next((n for n, claim in enumerate(ranked) if not is_firm(claim)), len(ranked))
-        guessed = next((n for n, one in enumerate(ranked) if one.source == "model"), len(ranked))
+        weak = next((n for n, claim in enumerate(ranked) if not claim.firm), len(ranked))
+        guessed = next((n for n, one in enumerate(ranked) if one.source == "model"), weak)
         self._take(ranked[:guessed])
         self._count([claim for claim in ranked if isinstance(claim, CountsFrom)])
         self._take(ranked[guessed:weak])
@@ -180,8 +179,8 @@ class Solution:
     def _count(self, origins: Sequence[CountsFrom]) -> None:
         """Order what counts from an event about it, and date it too where that event is dated."""
         members: dict[Hashable, list[At]] = {}
-        for claim in self.dates:
-            members.setdefault(self.axis(claim), []).append(claim)
+        for date in self.dates:
+            members.setdefault(self.axis(date), []).append(date)
         pending = sorted(origins, key=lambda claim: claim.origin.at)
         for _ in range(2):  # An origin may be dated by one that comes later in the text.
             pending = [one for one in pending if not self._translate(one, members)]

@@ -24,7 +24,8 @@ _VERB_THRESHOLD = 0.1  # a word with a verb's form needs less to be taken for on
 _TOPICS: dict[Topic, re.Pattern[str]] = {
     "timeline": re.compile(r"time\s?line|chronolog|sequence of events|event log", re.IGNORECASE),
     "advice": re.compile(
-        r"""action(?:s|\ items?|ables)\b(?!\ taken)|lessons?\b|learnings?|went\ (?:well|wrong|poorly|badly)
+        r"""action(?:s|\ items?|ables)\b(?!\ taken)|lessons?\b|learnings?
+          |went\ (?:well|wrong|poorly|badly)
           |got\ lucky|recommend|follow[-\ ]?ups?\b|next\ steps|prevent|improvement|take-?aways?
           |to-?dos?\b|future\ work|going\ forward|(?:could|can)\ (?:we|be|have)""",
         re.IGNORECASE | re.VERBOSE,
@@ -36,6 +37,9 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         re.IGNORECASE | re.VERBOSE,
     ),
 }
+_STATES = lexicon.words(
+    "down offline unavailable unreachable unresponsive normal online operational"
+)
 # A subject of these is no event itself, so "the data showed that" only attributes.
 _SOURCES = lexicon.stems(
     "data record review video recording information footage log statement report evidence file"
@@ -147,6 +151,9 @@ class _Finder:
         if clause.verb:
             main = clause.verb.main
             is_copula = words[main].lower in lexicon.AUXILIARIES | lexicon.BE
+            states = [i for i in clause.words if main < i <= main + 3 and words[i].lower in _STATES]
+            if is_copula and states:
+                return states[0]
             if events and is_copula and main not in events:  # "there was a fire"
                 return next((index for index in events if index > main), events[0])
             acts = clause.verb.tense in ("past", "pluperfect") and not is_copula

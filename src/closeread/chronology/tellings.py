@@ -17,6 +17,7 @@ _FUNCTION_WORDS = lexicon.DETERMINERS | lexicon.PREPOSITIONS | lexicon.PRONOUNS 
 _FUNCTION_WORDS |= lexicon.AUXILIARIES | lexicon.words(
     "and or but s him them us me up out back new"
 )
+_SUPPORTING = lexicon.stems("take make give have receive suffer")  # "took delivery"
 _ORDINALS = {
     "first": 1,
     "initial": 1,
@@ -69,7 +70,7 @@ def tellings_of(
             others = (
                 [] if is_reference else [one for one in statement.mentions if one is not mention]
             )
-            is_light = stem(mention.span.text) in lexicon.LIGHT_VERBS and others
+            is_light = stem(mention.span.text) in lexicon.LIGHT_VERBS | _SUPPORTING and others
             naming = others[:2] if is_light else [mention]
             named = {one.word for one in (*naming, mention)}
             content = [

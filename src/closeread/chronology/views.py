@@ -22,7 +22,6 @@ from closeread.chronology.results import (
 )
 from closeread.chronology.sequence import MOST_STEPS, steps
 from closeread.chronology.solver import CALENDAR, dates_it
-from closeread.text.spans import Span
 from closeread.timex.periods import iso
 from closeread.timex.values import Period, Time
 
@@ -120,7 +119,9 @@ def _times(chronology: Chronology) -> Iterator[SeenTime]:
                 first, last = counted[0].first, counted[0].last
             unused = time.fault or _UNUSED.get(time.role, "no event was found for it")
             yield SeenTime(
-                *vars(Span.of(document.text, time.span.start, time.span.end)).values(),
+                text=document.text[time.span.start : time.span.end],
+                start=time.span.start,
+                end=time.span.end,
                 earliest=_iso(first, 0),
                 latest=_iso(last, 1),
                 ambiguous=time.ambiguous,

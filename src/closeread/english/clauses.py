@@ -17,9 +17,10 @@ _SUBORDINATORS = lexicon.words(
     """after before when while whilst because although though until till once if unless whereas
     since as whereupon whether"""
 )
+_SUBJECTS = lexicon.words("i we you he she they")
 _RELATIVES = lexicon.words("which who whom whose where")
 _BEFORE_GERUNDS = lexicon.words("by without despite upon")  # and "instead of"
-_PAUSE = re.compile(r",(?!\d)|, |[;:|—]|\s[-–]+\s")
+_PAUSE = re.compile(r"[,;:|—]|\s[-–]+\s")
 _STOP = re.compile(r"[;|]")
 
 
@@ -74,6 +75,7 @@ def _words(text: str, sentence: Span, marked: Container[int], times: Sequence[Sp
                 span=span,
                 lower=span.text.lower(),
                 gap=gap,
+                pause=bool(_PAUSE.search(gap)) and not (len(gap) == 1 and span.text[0].isdigit()),
                 marked=span.start in marked and not in_time,
                 is_name=has_case and not opens and span.text[0].isupper(),
                 opaque=in_time or depth > 0,
@@ -99,7 +101,7 @@ def _link_at(words: Sequence[Word], index: int) -> str:
         return "that" if before not in lexicon.PREPOSITIONS | {"and"} and index else ""
     if word.lower in ("then", "so", "once", "since") and before in lexicon.AUXILIARIES:
         return ""
-    if word.lower == "then" and index and not _PAUSE.search(word.gap) and before != "and":
+    if word.lower == "then" and index and not word.pause and before != "and":
         return ""
     if word.lower in _BEFORE_GERUNDS:
         return word.lower if is_gerund(after) else ""
@@ -109,11 +111,13 @@ def _link_at(words: Sequence[Word], index: int) -> str:
 def _segments(words: Sequence[Word]) -> Iterator[_Segment]:
     def pauses(index: int) -> bool:
         within = words[index].opaque and words[index - 1].opaque and ")" not in words[index].gap
-        return bool(_PAUSE.search(words[index].gap)) and not within
+        return words[index].pause and not within
 
     start = 0
     while start < len(words):
         body, link = start, ""
+        if start and not pauses(start) and words[start].lower in _SUBJECTS:
+            link = "that"  # left unsaid
         if words[start].lower in lexicon.PREPOSITIONS and _is_relative(words, start + 1):
             body += 1  # "during which"
         # In "and when it failed" the last connective decides.
@@ -126,6 +130,7 @@ def _segments(words: Sequence[Word]) -> Iterator[_Segment]:
         while stop < len(words) and not (
             pauses(stop)
             or _link_at(words, stop)
+            or _opens_bare_clause(words, body, stop)
             or (words[stop].lower in lexicon.PREPOSITIONS and _is_relative(words, stop + 1))
         ):
             stop += 1
@@ -134,6 +139,17 @@ def _segments(words: Sequence[Word]) -> Iterator[_Segment]:
             start, stop, body, link, pause, pause and bool(_STOP.search(words[start].gap))
         )
         start = stop
+
+
+def _opens_bare_clause(words: Sequence[Word], body: int, index: int) -> bool:
+    """At "she" in "he said she left", and at "you" in "I refuse the offer you made"."""
+    word = words[index]
+    if word.lower not in _SUBJECTS or word.opaque or index + 1 == len(words):
+        return False
+    if words[index - 1].lower in lexicon.AUXILIARIES | lexicon.PREPOSITIONS:
+        return False
+    has_verb = find_verb(words, index, min(index + 4, len(words)), finite=True)
+    return bool(has_verb and find_verb(words, body, index, finite=True))
 
 
 def _is_relative(words: Sequence[Word], index: int) -> bool:
@@ -258,11 +274,11 @@ class _Builder:
             return "participle"
         after = self.words[verb.main + 1].lower if verb.main + 1 < segment.stop else ""
         passive = verb.first == verb.main and after in ("by", "in", "under", "on", "with", "as")
-        if passive and not (segment.link or has_subject) and verb.tense == "past":
-            # "Born in Leeds, she ...", "the pump, made by Acme, failed"
-            if (current.verb and not self.waiting) or self._main_follows(segment):
-                return "participle"
-        return "main"
+        if not passive or segment.link or has_subject or verb.tense != "past":
+            return "main"
+        # "Born in Leeds, she ...", "the pump, made by Acme, failed"
+        is_aside = (current.verb and not self.waiting) or self._main_follows(segment)
+        return "participle" if is_aside else "main"
 
     def _main_follows(self, segment: _Segment) -> bool:
         return any(

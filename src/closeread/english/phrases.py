@@ -1,6 +1,5 @@
 """Noun phrases, and the words of a clause that a person needs to read."""
 
-import re
 from collections.abc import Sequence
 
 from closeread.english import lexicon
@@ -10,7 +9,6 @@ from closeread.english.verbs import Word, is_adverb, is_past_form
 _MOST_MODIFIERS = 4
 _CLOSED = lexicon.PREPOSITIONS | lexicon.AUXILIARIES | lexicon.PRONOUNS
 _CLOSED |= lexicon.words("and but or that which when while because if so be been not")
-_PAUSE = re.compile(r"[,;:|()—]|\s[-–]")
 _DEFINITE = lexicon.words("the this that these those his her its their our my your s")
 _POINTING = lexicon.words("after before during since following upon on at until post throughout")
 
@@ -20,7 +18,7 @@ def noun_phrase(words: Sequence[Word], index: int, *, complement: bool = True) -
     first = index
     while first and index - first < _MOST_MODIFIERS:
         before = words[first - 1]
-        if _PAUSE.search(words[first].gap) and not before.in_time:
+        if _is_apart(words[first]) and not before.in_time:
             break
         is_verb = (
             is_past_form(before.lower) and before.marked and not _follows_article(words, first - 1)
@@ -36,10 +34,14 @@ def noun_phrase(words: Sequence[Word], index: int, *, complement: bool = True) -
         while stop < min(len(words), index + 3 + _MOST_MODIFIERS) and not (
             words[stop].lower in _CLOSED
             or is_past_form(words[stop].lower)
-            or (_PAUSE.search(words[stop].gap) and not words[stop].in_time)
+            or (_is_apart(words[stop]) and not words[stop].in_time)
         ):
             stop += 1
     return range(first, stop)
+
+
+def _is_apart(word: Word) -> bool:
+    return word.pause or "(" in word.gap or ")" in word.gap
 
 
 def _follows_article(words: Sequence[Word], index: int) -> bool:
@@ -67,7 +69,7 @@ def core_words(parse: Parse, clause: Clause) -> list[int]:
         sets_scene = lead[0].lower in lexicon.PREPOSITIONS or lead[0].in_time
         only_time = lead[-1].in_time and not words[index].in_time and words[index].lower != "s"
         only_time &= all(w.opaque or w.lower in _CLOSED or is_adverb(w.lower) for w in lead)
-        paused = bool(_PAUSE.search(words[index].gap)) and not words[index].opaque
+        paused = words[index].pause and not words[index].opaque
         resumes = index != own[place - 1] + 1
         if only_time or (
             clause.verb

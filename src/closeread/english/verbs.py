@@ -34,6 +34,7 @@ class Word:
     span: Span
     lower: str
     gap: str  # what stands between it and the word before
+    pause: bool  # the gap holds a comma, a colon or a dash
     marked: bool  # the network takes it for an event
     is_name: bool  # capitalised within its sentence
     opaque: bool  # within a time expression or brackets, so neither a verb nor a connective
@@ -103,7 +104,7 @@ def _is_filler(word: Word) -> bool:
 
 def _word_before(words: Sequence[Word], index: int, start: int) -> str:
     for other in range(index - 1, start - 1, -1):
-        if re.search(r"[,;:]", words[other + 1].gap) or words[other].in_time:
+        if words[other + 1].pause or words[other].in_time:
             break
         if not is_adverb(words[other].lower):
             return words[other].lower
