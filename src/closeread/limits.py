@@ -50,6 +50,7 @@ PDF_PAGE_BYTES = Limit("CLOSEREAD_MAX_PDF_PAGE_BYTES", 20_000_000, "bytes of dra
 HTML_DEPTH = Limit("CLOSEREAD_MAX_HTML_DEPTH", 5_000, "nested or unclosed elements")
 HTML_STYLES = Limit("CLOSEREAD_MAX_HTML_STYLES", 50, "different unclosed formatting tags")
 MAIL_HEADER_CHARS = Limit("CLOSEREAD_MAX_MAIL_HEADER_CHARS", 100_000, "characters")
+MAIL_PARAMETERS = Limit("CLOSEREAD_MAX_MAIL_PARAMETERS", 200, "parameters")
 MAIL_DEPTH = Limit("CLOSEREAD_MAX_MAIL_DEPTH", 20, "mails attached within each other")
 JSON_DEPTH = Limit("CLOSEREAD_MAX_JSON_DEPTH", 64, "levels of JSON nesting")
 

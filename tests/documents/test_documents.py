@@ -1,53 +1,12 @@
 import io
-import zipfile
 import zlib
 from email.message import EmailMessage
 
 import pytest
+from documents.files import docx, pdf, run, text_of
 
-from closeread.documents.reading import Document, document_from_bytes, read_document
+from closeread.documents.reading import Document, read_document
 from closeread.errors import CloseReadWarning, InputError
-
-
-def text_of(content, name="upload"):
-    return document_from_bytes(content, name).text
-
-
-def pdf(pages, **encryption):
-    """A page is its text, or None for a picture."""
-    pypdf = pytest.importorskip("pypdf")
-    from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
-
-    def named(**entries):
-        values = {k: NameObject(v) if isinstance(v, str) else v for k, v in entries.items()}
-        return DictionaryObject({NameObject(f"/{key}"): value for key, value in values.items()})
-
-    writer = pypdf.PdfWriter()
-    picture = b"q BI /W 1 /H 1 /BPC 8 /CS /G ID x\nEI Q\n"
-    for text in pages:
-        page = writer.add_blank_page(600, 800)
-        font = named(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica")
-        page[NameObject("/Resources")] = named(Font=named(F1=font))
-        stream = DecodedStreamObject()
-        stream.set_data(f"BT /F1 12 Tf 50 700 Td ({text}) Tj ET".encode() if text else picture)
-        page.replace_contents(stream)
-    if encryption:
-        writer.encrypt(**encryption)
-    writer.write(out := io.BytesIO())
-    return out.getvalue()
-
-
-def docx(body):
-    pytest.importorskip("mammoth")
-    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    xml = f'<w:document xmlns:w="{namespace}"><w:body>{body}</w:body></w:document>'
-    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("word/document.xml", xml)
-    return out.getvalue()
-
-
-def run(text):
-    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
 
 
 def test_text_keeps_its_line_ends_and_loses_its_mark(tmp_path):

@@ -32,8 +32,8 @@ from closeread.datasets.temporal_rows import read_temporal_rows
 from closeread.datasets.torque import is_torque, scan_torque
 from closeread.datasets.wikihop import is_wikihop, read_wikihop
 from closeread.datasets.xlsx_files import xlsx_rows
-from closeread.documents.archives import document_kind
 from closeread.documents.decoding import check_encoding, find_encoding, reading
+from closeread.documents.office.archives import document_kind
 from closeread.errors import InputError
 
 __all__ = ["FORMATS", "Dataset", "load_examples", "open_dataset"]

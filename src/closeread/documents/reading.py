@@ -10,17 +10,17 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
-from closeread.documents.archives import ZIP, check_archive
 from closeread.documents.decoding import check_encoding, decode, reading
 from closeread.documents.document import Document
 from closeread.documents.folders import Names, files_in, name_within, printable, regular
-from closeread.documents.html import is_html, read_html
-from closeread.documents.mail import Mail, is_mail, read_mail
-from closeread.documents.odt import read_odt
-from closeread.documents.outlook import is_outlook, read_outlook
+from closeread.documents.html.reading import is_html, read_html
+from closeread.documents.mail.mime import Mail, is_mail, read_mail
+from closeread.documents.mail.outlook import is_outlook, read_outlook
+from closeread.documents.office.archives import ZIP, check_archive
+from closeread.documents.office.odt import read_odt
+from closeread.documents.office.rtf import is_rtf, read_rtf
+from closeread.documents.office.word import read_word
 from closeread.documents.pdf.reading import read_pdf
-from closeread.documents.rtf import is_rtf, read_rtf
-from closeread.documents.word import read_word
 from closeread.errors import CloseReadError, CloseReadWarning, InputError
 from closeread.limits import FILE_BYTES, MAIL_DEPTH, check_document, check_file_size
 

@@ -3,7 +3,7 @@
 import re
 
 _ORDINAL = re.compile(r"(?:st|nd|rd|th|d|o)\b", re.IGNORECASE)  # "o" stands in for a degree sign
-_NUMBER = re.compile(r"[-+−]?\d")
+_NUMBER = re.compile(r"[-+−]?\d|[-−]$")
 
 
 def superscript(before: str, raised: str) -> str:

@@ -9,7 +9,7 @@ from statistics import median
 from closeread.documents.pdf.words import Piece
 from closeread.documents.superscripts import superscript
 
-LIST_MARK = re.compile(r"[•◦▪■●○‣·*–-]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|\[\d{1,3}\]")
+LIST_MARK = re.compile(r"[•◦▪■●○‣·☐☒*–-]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|\[\d{1,3}\]")
 _SENTENCE_END = re.compile(r"[.!?:;][\"'”’)]*(?:\[\d+\])?$")
 # Gaps, as multiples of the font's size.
 _TOUCHING, _WIDER_THAN_A_SPACE, _WIDER_THAN_JUSTIFIED = 0.12, 0.8, 2.5

@@ -58,7 +58,9 @@ def without_line_numbers(pieces: list[Piece]) -> list[Piece]:
     numbers = [p for p in pieces if p.text.isdecimal() and len(p.text) < 5 and p.right < edge]
     numbers.sort(key=lambda piece: piece.y)
     counts_up = all(int(b.text) == int(a.text) + 1 for a, b in pairwise(numbers))
-    wrapped = sum(b.text[0].islower() and b.y > a.y + 1 for a, b in pairwise(words))
+    wrapped = sum(b.text[0].islower() and not ends_sentence(a) for a, b in pairwise(words))
+    if not any(map(_holds_sentence, words)):
+        return pieces
     # A table with numbered rows has more lines than numbers, or no lines that run on.
     if not (counts_up and _FEWEST_NUMBERED_LINES <= len(numbers) <= 8 * wrapped):
         return pieces
@@ -115,5 +117,9 @@ def _flows(lines: list[Piece]) -> bool:
     """Whether these are lines of sentences, rather than the cells of a column."""
     words = sum(len(line.text.split()) for line in lines)
     wrapped = sum(not ends_sentence(a) and b.text[0].islower() for a, b in pairwise(lines))
-    has_sentence = any(". " in line.text or line.text.endswith(".") for line in lines)
+    has_sentence = any(map(_holds_sentence, lines))
     return has_sentence and words >= 3 * len(lines) and wrapped >= max(len(lines) - 1, 2) / 3
+
+
+def _holds_sentence(line: Piece) -> bool:
+    return ". " in line.text or line.text.endswith(".")

@@ -27,7 +27,7 @@ from closeread.limits import DOCUMENT_CHARS, PDF_PAGE_BYTES, check_file_size
 _FEWEST_WORDS = 5
 # A picture, a comment, or a string with the operator that follows it.
 _STRING = re.compile(
-    rb"\bID\s.*?(?:\sEI\b|\Z)|%[^\r\n]*+"
+    rb"ID(?<=\sID)\s.*?(?:\sEI\b|\Z)|%[^\r\n]*+"
     rb"|\((?:[^()\\]++|\\.|\((?:[^()\\]++|\\.)*+\))*+\)[\s\]]*+(?P<operator>[A-Za-z]++)?",
     re.DOTALL,
 )

@@ -1,13 +1,13 @@
 """OpenDocument texts, as LibreOffice saves them, by way of HTML."""
 
-import io
 import warnings
 from collections.abc import Iterator
 from html import escape
 from typing import Any
 
 from closeread.documents.document import Document
-from closeread.documents.html import html_document
+from closeread.documents.html.reading import html_document
+from closeread.documents.office.archives import ODT, archive_of, xml_parts
 from closeread.errors import CloseReadWarning, InputError, require_extra
 from closeread.limits import DOCUMENT_CHARS
 
@@ -32,7 +32,6 @@ _UNSEEN = (
 )
 _STYLE_TAGS = {"Title": "h1", "Quotations": "blockquote"}
 _DEEPEST_STYLE = 20  # Styles may be based on each other in a ring.
-_MOST_REPEATS = 1000
 
 
 def read_odt(content: bytes, source: str) -> Document:
@@ -40,8 +39,9 @@ def read_odt(content: bytes, source: str) -> Document:
     import odfdo
 
     try:
-        converter = _Converter(odfdo.Document(io.BytesIO(content)), source)
-        markup = converter.html()
+        # Unpacked, or odfdo would apply a limit of its own, which the user can't raise.
+        unpacked = archive_of({"mimetype": ODT} | xml_parts(content, source))
+        markup = _Converter(odfdo.Document(unpacked), source).html()
     except InputError:
         raise
     except Exception as error:  # Zip, XML and lookup errors all mean the same to the user.
@@ -60,6 +60,7 @@ class _Converter:
         self._looks: dict[tuple[str, str | None], dict[str, str]] = {}
         self._notes: list[str] = []
         self._frames: list[str] = []
+        self._repeated = 0  # characters
 
     def html(self) -> str:
         body = self._inner(self._body)
@@ -102,14 +103,17 @@ class _Converter:
         inner = self._inner(cell)
         if not inner:
             return f"<td colspan={wide * repeats} rowspan={tall}></td>"
-        DOCUMENT_CHARS.check(len(inner) * (repeats - 1), self._source)
-        return f"<td colspan={wide} rowspan={tall}>{inner}</td>" * min(repeats, _MOST_REPEATS)
+        markup = f"<td colspan={wide} rowspan={tall}>{inner}</td>"
+        self._repeated += len(markup) * (repeats - 1)
+        DOCUMENT_CHARS.check(self._repeated, self._source)
+        return markup * repeats
 
     def _styled(self, element: Any, parent: str) -> str:
         family = "text" if element.tag == "text:span" else "paragraph"
         look = self._look(family, element.get_attribute_string("text:style-name"))
         if look.get("text:display") == "none" or _is_struck(look):
             return ""
+        earlier = len(self._frames)
         inner = self._inner(element)
         if look.get("style:text-position", "0").startswith(("super", *"123456789")):
             inner = f"<sup>{inner}</sup>"
@@ -120,7 +124,8 @@ class _Converter:
         tag = look.get("tag") or ("div" if parent == "text:list-item" else "p")
         if element.tag == "text:h":
             tag = f"h{min(int(element.get_attribute_string('text:outline-level') or 1), 6)}"
-        frames, self._frames = "".join(self._frames), []
+        frames = "".join(self._frames[earlier:])
+        del self._frames[earlier:]
         return f"<{tag}>{inner}</{tag}>{frames}"
 
     def _look(self, family: str, name: str | None) -> dict[str, str]:

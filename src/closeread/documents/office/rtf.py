@@ -8,8 +8,8 @@ import re
 import warnings
 
 from closeread.documents.document import Document
-from closeread.documents.html import html_document
-from closeread.documents.rtf_html import CONTROL_WORDS, Converter
+from closeread.documents.html.reading import html_document
+from closeread.documents.office.rtf_html import CONTROL_WORDS, Converter
 from closeread.errors import CloseReadWarning, InputError, require_extra
 from closeread.limits import DOCUMENT_CHARS
 
@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     r"(?:\\\*(?=\\footnote))?\\([a-z]{1,32})(-?\d{1,10})? ?|\\.|[{}]|(?:[0-9a-f]{64,}+\s*+)++",
     re.DOTALL,
 )
+_BINARY = re.compile(r"\\\\|\\bin(\d{1,10}) ?")
 _HEADING_STYLE = re.compile(r"\{\\s(\d{1,9})\b[^{};]*?[Hh]eading (\d);")
 _UNREAD = {"shptxt": "a text box", "objemb": "an embedded document", "mmath": "an equation"}
 
@@ -28,7 +29,7 @@ def is_rtf(content: bytes) -> bool:
 
 def read_rtf(content: bytes, source: str) -> Document:
     require_extra("files", f"{source}: reading RTF", "striprtf", "selectolax")
-    from striprtf.striprtf import remove_pict_groups, rtf_to_text
+    from striprtf.striprtf import rtf_to_text
 
     unread: set[str] = set()
     depth = 0
@@ -46,13 +47,15 @@ def read_rtf(content: bytes, source: str) -> Document:
             return "}" + _note("close")
         if word in ("listtext", "pntext"):  # a bullet, spelled out for older programs
             return "\\*"
+        if word in ("f", "fcharset"):  # A font a line, or the search for fonts takes cubic time.
+            return f"\n{token[0]}" if word == "f" else f"{token[0]}{{\\*\\x ;}}"
         if len(token[0]) > 1000:  # a picture
             return ""
         return _note(f"{word} {token[2] or ''}") if word in CONTROL_WORDS else token[0]
 
-    markup = content[content.find(b"{") :].decode("latin-1")
+    markup = _without_binary(content[content.find(b"{") :].decode("latin-1"))
     # Bytes outside ASCII are in the file's code page, as escaped ones are.
-    escaped = re.sub("[\x80-\xff]", _escaped, remove_pict_groups(markup))
+    escaped = re.sub("[\x80-\xff]", _escaped, markup)
     noted = _TOKEN.sub(marked, escaped)
     if depth > 0:
         raise InputError(f"{source} is a damaged or incomplete RTF file")
@@ -67,6 +70,15 @@ def read_rtf(content: bytes, source: str) -> Document:
     DOCUMENT_CHARS.check(sum(map(len, pieces[::2])), source)
     headings = {int(style): int(level) for style, level in _HEADING_STYLE.findall(markup)}
     return html_document(Converter(headings).html(pieces), source)
+
+
+def _without_binary(markup: str) -> str:
+    """Raw bytes, of a picture, may look like braces."""
+    parts, done = [], 0
+    while found := _BINARY.search(markup, done):
+        parts.append(markup[done : found.start() if found[1] else found.end()])
+        done = found.end() + int(found[1] or 0)
+    return "".join(parts) + markup[done:]
 
 
 def _escaped(byte: re.Match[str]) -> str:

@@ -11,13 +11,19 @@ from closeread.text.spans import Span
 # What separates an element from its neighbours. Where several meet, the strongest stands.
 _GAPS = ("", " ", "\n", "\n\n")
 NO_GAP, SPACE, LINE, PARAGRAPH = range(len(_GAPS))
+_WIDEST_PADDED = 100  # columns, up to which a row gets the empty cells at its end
+
+
+@dataclass
+class Table:
+    headings: tuple[str, ...] = ()
 
 
 @dataclass
 class Row:
     """A row of a table of data."""
 
-    headings: list[str]  # shared by the rows of its table, and filled by their header
+    table: Table
     is_header: bool
     left: int = 0  # the column of the page at which its table starts
     width: int = 0
@@ -108,11 +114,13 @@ class Writer:
         if (row := place.row) is None:
             return block
         cells: list[Span] = []
-        for column in range(max(max(row.cells) + 1, min(row.width, len(row.headings)))):
-            empty = cells[-1].end if cells else start
-            cells.append(Span.of(text, *row.cells.get(column, (empty, empty))))
+        for column, (first, last) in row.cells.items():
+            cells += [Span("", first, first)] * (column - len(cells))
+            cells.append(Span.of(text, first, last))
+        width = min(row.width, len(row.table.headings), _WIDEST_PADDED)
+        cells += [Span("", end, end)] * (width - len(cells))
         if row.is_header:
-            row.headings[:] = [" ".join(each.text.split()) for each in cells]
+            row.table.headings = tuple(" ".join(each.text.split()) for each in cells)
         return replace(
-            block, cells=tuple(cells), columns=tuple(row.headings), is_header=row.is_header
+            block, cells=tuple(cells), columns=row.table.headings, is_header=row.is_header
         )

@@ -6,9 +6,9 @@ from email.parser import HeaderParser
 from email.utils import format_datetime
 from typing import Any
 
-from closeread.documents.mail import SHOWN_HEADERS, Mail, header_text
-from closeread.documents.mail_bodies import fuller, html_body
-from closeread.documents.rtf import read_rtf
+from closeread.documents.mail.bodies import fuller, html_body
+from closeread.documents.mail.mime import SHOWN_HEADERS, Mail, header_text
+from closeread.documents.office.rtf import read_rtf
 from closeread.errors import CloseReadError, CloseReadWarning, InputError, require_extra
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"

@@ -6,13 +6,12 @@ mammoth turns them into HTML. First, what it would misread is rewritten as what 
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from closeread.documents.archives import is_xml
 from closeread.documents.document import Document
-from closeread.documents.html import html_document
+from closeread.documents.html.reading import html_document
+from closeread.documents.office.archives import archive_of, xml_parts
 from closeread.errors import CloseReadWarning, InputError, require_extra
 from closeread.limits import DOCUMENT_CHARS
 
@@ -64,20 +63,17 @@ def read_word(content: bytes, source: str) -> Document:
 def _rewritten(content: bytes, source: str) -> io.BytesIO:
     from defusedxml.ElementTree import fromstring
 
-    out = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(out, "w") as copy:
-        parts = {name: archive.read(name) for name in archive.namelist() if is_xml(name)}
-        listed = fromstring(parts.get("word/styles.xml", b"<styles/>")).iterfind("{*}style")
-        styles = {_value(style, "styleId"): style for style in listed}
-        for name, xml in parts.items():
-            if re.fullmatch(r"word/(?:document\w*|footnotes|endnotes)\.xml", name):
-                root = fromstring(xml)
-                length = sum(len(text.text or "") for text in root.iterfind(".//{*}t"))
-                DOCUMENT_CHARS.check(length, source)
-                _rewrite(root, styles)
-                xml = tostring(root, encoding="utf-8")
-            copy.writestr(name, xml)
-    return out
+    parts = xml_parts(content, source)
+    listed = fromstring(parts.get("word/styles.xml", b"<styles/>")).iterfind("{*}style")
+    styles = {_value(style, "styleId"): style for style in listed}
+    for name, xml in parts.items():
+        if re.fullmatch(r"word/(?:document\w*|footnotes|endnotes)\.xml", name):
+            root = fromstring(xml)
+            length = sum(len(text.text or "") for text in root.iterfind(".//{*}t"))
+            DOCUMENT_CHARS.check(length, source)
+            _rewrite(root, styles)
+            parts[name] = tostring(root, encoding="utf-8")
+    return archive_of(parts)
 
 
 def _rewrite(root: Element, styles: Styles) -> None:

@@ -6,7 +6,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from closeread.documents.document import Document
-from closeread.documents.html_writer import LINE, NO_GAP, PARAGRAPH, SPACE, Place, Row, Writer
+from closeread.documents.html.writer import (
+    LINE,
+    NO_GAP,
+    PARAGRAPH,
+    SPACE,
+    Place,
+    Row,
+    Table,
+    Writer,
+)
 from closeread.documents.superscripts import superscript
 
 _UNSEEN = {"script", "style", "template", "title", "svg", "noscript", "select", "iframe"}
@@ -27,6 +36,7 @@ _GAP_AROUND = {
 }
 _CELLS = ("td", "th")
 _WIDEST_CELL = 1000  # as in browsers
+_MOST_TALL_CELLS = 64  # side by side, that one cell is placed past
 # A soft hyphen is unseen, and Word's no-break hyphen looks like any other.
 _AS_SEEN = str.maketrans({"\u00ad": None, "\u2010": "-", "\u2011": "-"})
 
@@ -37,7 +47,7 @@ class _Grid:
 
     left: int = 0
     holds_data: bool = False
-    headings: list[str] = field(default_factory=list)
+    table: Table = field(default_factory=Table)
     column: int = 0
     row: int = 0
     tall: dict[int, tuple[int, float]] = field(default_factory=dict)  # column: width, last row
@@ -46,7 +56,9 @@ class _Grid:
         self.row, self.column = self.row + 1, 0
 
     def place(self, cell: Any) -> int:
-        while (above := self.tall.get(self.column)) and above[1] >= self.row:
+        for _ in range(_MOST_TALL_CELLS):
+            if not (above := self.tall.get(self.column)) or above[1] < self.row:
+                break
             self.column += above[0]
         start, width = self.column, min(_span(cell, "colspan") or 1, _WIDEST_CELL)
         height = _span(cell, "rowspan") or float("inf")  # 0 means all the rows that are left
@@ -186,7 +198,7 @@ def _enter_table(node: Any, within: _Within) -> _Within:
     grid.next_row()
     if not grid.holds_data:
         return within
-    row = Row(grid.headings, _is_header(node, first=grid.row == 1), left=grid.left)
+    row = Row(grid.table, _is_header(node, first=grid.row == 1), left=grid.left)
     return replace(within, place=replace(place, kind="row", level=0, row=row))
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from closeread.documents.decoding import decode
 from closeread.documents.document import Document
-from closeread.documents.html_layout import lay_out
+from closeread.documents.html.layout import lay_out
 from closeread.errors import require_extra
 from closeread.limits import HTML_DEPTH, HTML_STYLES
 

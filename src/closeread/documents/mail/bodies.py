@@ -2,7 +2,7 @@
 
 import re
 
-from closeread.documents.html import read_html
+from closeread.documents.html.reading import read_html
 
 _LINK = re.compile(r"<[^<>\s]*+>|\b(?:https?|mailto|cid):\S+")
 

@@ -12,9 +12,9 @@ from email.utils import unquote
 from typing import Any
 
 from closeread.documents.decoding import decode, unicode_form
-from closeread.documents.mail_bodies import fuller, html_body, unflowed
+from closeread.documents.mail.bodies import fuller, html_body, unflowed
 from closeread.errors import CloseReadError, CloseReadWarning, InputError
-from closeread.limits import MAIL_HEADER_CHARS
+from closeread.limits import MAIL_HEADER_CHARS, MAIL_PARAMETERS
 
 SHOWN_HEADERS = ("Date", "From", "To", "Cc", "Subject")
 _NAME = rb"[!-9;-~]++"  # of a header, by RFC 5322
@@ -98,10 +98,15 @@ def _as_sent(content: bytes) -> bytes:
 class _RawHeaders(Compat32):
     """The default policy's header parser needs quadratic time and memory."""
 
+    source = ""
+
     def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
-        if sum(map(len, sourcelines)) > MAIL_HEADER_CHARS.value:
-            raise OverflowError(sourcelines[0].partition(":")[0][:40])
-        return super().header_source_parse(sourcelines)
+        name, value = super().header_source_parse(sourcelines)
+        subject = f"{self.source}: the {name[:40]} header"
+        MAIL_HEADER_CHARS.check(len(value), subject)
+        if name.lower() in ("content-type", "content-disposition"):
+            MAIL_PARAMETERS.check(value.count(";"), subject)
+        return name, value
 
     def header_fetch_parse(self, name: str, value: str) -> str:
         return value
@@ -114,10 +119,8 @@ class _Reader:
     attachments: list[tuple[str, bytes]]
 
     def parsed(self, content: bytes) -> str:
-        try:
-            return self._message(message_from_bytes(content, policy=_RawHeaders()))
-        except OverflowError as name:
-            raise MAIL_HEADER_CHARS.error(f"{self.source}: the {name} header") from None
+        policy = _RawHeaders(source=self.source)  # type: ignore[call-arg]
+        return self._message(message_from_bytes(content, policy=policy))
 
     def _message(self, message: Message) -> str:
         lines = [
@@ -164,7 +167,7 @@ class _Reader:
         if part.get_content_type() != "multipart/alternative":
             return "\n\n".join(filter(None, texts))
         kinds = [child.get_content_type() for child in children]
-        plain = texts[kinds.index("text/plain")] if "text/plain" in kinds else ""
+        plain = texts.pop(kinds.index("text/plain")) if "text/plain" in kinds else ""
         return fuller(plain, max(texts, key=len, default=""))
 
     def _attached_message(self, part: Any) -> str:

@@ -1,0 +1,1 @@
+"""HTML, into text and blocks. The readers of office files and mail go through it too."""

@@ -1,0 +1,1 @@
+"""Emails, mailboxes, saved web pages and Outlook messages."""

@@ -1,0 +1,1 @@
+"""Files from word processors: DOCX, ODT and RTF."""
