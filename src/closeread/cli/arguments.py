@@ -87,6 +87,7 @@ def build_parser() -> argparse.ArgumentParser:
     add = command("timeline", "Make a chronology from documents.", on_a_case)
     add("paths", metavar="PATH", nargs="+", help="documents or folders, or - for standard input")
     add("--all", action="store_true", help="show background, description and advice too")
+    add("--out", type=Path, metavar="FILE", help="write .md, .csv, .xlsx, .docx, .html or .json")
     add("--csv", type=Path, metavar="OUT", help="write a row for each event word; - prints it")
 
     add = command("choose", "Choose an option or fill a blank.", "json html windows model")

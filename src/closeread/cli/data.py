@@ -8,12 +8,14 @@ from closeread.batch.exports import read_predictions, recam_submission
 from closeread.batch.job import Job, run_batch
 from closeread.cli import printing
 from closeread.cli.outputs import check_output, write_output
+from closeread.datasets.cases import is_cases, load_cases
 from closeread.datasets.dataset import Dataset
 from closeread.datasets.examples import TemporalPassage
 from closeread.datasets.loading import open_dataset
 from closeread.datasets.rows import strictly
 from closeread.errors import InputError, require_extra
 from closeread.evaluation import run as evaluation
+from closeread.evaluation.cases import evaluate_cases
 from closeread.evaluation.leaderboard import Leaderboard
 from closeread.evaluation.report import Row
 from closeread.training.recipe import parse_overrides, read_recipe
@@ -75,9 +77,14 @@ def _submission_writer(arguments: Namespace, dataset: Dataset) -> Callable[[Iter
 
 
 def evaluate(arguments: Namespace) -> None:
-    found = evaluation.evaluate(
-        _open(arguments), arguments.data, _job(arguments), arguments.predictions
-    )
+    if arguments.format is None and is_cases(arguments.data):
+        if arguments.predictions:
+            raise InputError(f"{arguments.data} holds cases, which take no --predictions")
+        found = evaluate_cases(load_cases(arguments.data), _job(arguments))
+    else:
+        found = evaluation.evaluate(
+            _open(arguments), arguments.data, _job(arguments), arguments.predictions
+        )
     if arguments.json:
         printing.print_json(found.scores | ({"errors": found.errors} if arguments.errors else {}))
     else:

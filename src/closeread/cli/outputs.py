@@ -35,8 +35,8 @@ def check_output(out: Path, inputs: Sequence[str | Path]) -> None:
         raise InputError(f"{out} is also read or written by this command: choose another name")
 
 
-def write_output(out: Path, content: str) -> None:
-    encoded = content.encode(errors="replace")
+def write_output(out: Path, content: str | bytes) -> None:
+    encoded = content.encode(errors="replace") if isinstance(content, str) else content
     if is_standard_output(out):
         try:
             sys.stdout.buffer.write(encoded)

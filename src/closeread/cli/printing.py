@@ -164,11 +164,12 @@ def print_scores(scores: Mapping[str, Any]) -> None:
         if isinstance(value, dict):
             value = [{name.removeprefix("by_"): key, **row} for key, row in value.items()]
         if value and isinstance(value, list):
-            lines = [list(value[0]), *(row.values() for row in value)]
-            print(
-                "\n"
-                + "\n".join("".join(f"{cell!s:<11}" for cell in line).rstrip() for line in lines)
-            )
+            names = list(value[0])
+            lines = [names, *([printable(str(row.get(n, "-"))) for n in names] for row in value)]
+            widths = [max(map(len, column)) + 2 for column in zip(*lines, strict=True)]
+            print()
+            for line in lines:
+                print("".join(map(str.ljust, line, widths)).rstrip())
 
 
 def print_errors(errors: Sequence[Mapping[str, Any]]) -> None:

@@ -14,6 +14,7 @@ from closeread.chronology.corrections.file import as_corrections
 from closeread.chronology.event_table import timeline_csv
 from closeread.chronology.results import Timeline
 from closeread.cli import printing
+from closeread.cli.exporting import check_export, write_export
 from closeread.cli.outputs import check_outputs, is_standard_output, write_output
 from closeread.cli.table import chronology_table
 from closeread.documents.reading import read_document
@@ -81,7 +82,9 @@ def ask(arguments: Namespace) -> int:
 
 def timeline(arguments: Namespace) -> int:
     document_date(arguments.date)
-    outs = [arguments.html, arguments.csv]
+    if arguments.out:
+        check_export(arguments.out, arguments.paths)
+    outs = [arguments.html, arguments.csv, arguments.out]
     check_outputs(outs, [*arguments.paths, arguments.corrections or "-"], json=arguments.json)
     corrections = as_corrections(arguments.corrections)
     documents, unread = documents_of(map(Path, arguments.paths), arguments.encoding)
@@ -94,6 +97,10 @@ def timeline(arguments: Namespace) -> int:
     result = replace(result, warnings=[*unread, *result.warnings])
     title = documents[0].source if len(documents) == 1 else str(Path(arguments.paths[0]).resolve())
     _report(result, arguments.html, title if len(arguments.paths) == 1 else "Chronology")
+    if arguments.out:
+        is_named = len(arguments.paths) == 1 and arguments.paths != ["-"]
+        name = Path(arguments.paths[0]).resolve().name if is_named else ""
+        write_export(result, arguments.out, every=arguments.all, name=name)
     if arguments.csv:
         # Without a byte-order mark, Excel misreads everything that is not ASCII.
         write_output(arguments.csv, "\ufeff" + timeline_csv(result))
