@@ -111,7 +111,7 @@ def score_questions(case: LabelledCase, answers: Sequence[Answer]) -> Tally:
     for question, answer in zip(case.questions, answers, strict=True):
         if answer.outcome == "answered":
             outcome = "right" if _is_right(case, question, answer) else "wrong"
-        else:  # Where the text has no answer, saying so is right, but not knowing the question isn't.
+        else:  # Saying that the text has no answer can be right; not knowing the question can't.
             says_so = question.kind == "absent" and answer.outcome != "not_temporal"
             outcome = "right" if says_so else "declined"
         tally.add_one_of(("right", "wrong", "declined"), outcome)
@@ -175,7 +175,8 @@ def score_sentence(case: LabelledCase, timeline: Timeline) -> Tally:
     assert case.expected is not None
     word, expected = case.expected
     found: dict[str, str | None] = {}
-    if event := next((event for event in timeline.events if event.overlaps(word)), None):
+    events = (one for one in timeline.events if one.start < word.end and word.start < one.end)
+    if event := next(events, None):
         found = {"status": event.status, "time": event.time.text if event.time else None}
         if event.time:
             found |= {"earliest": event.time.earliest, "latest": event.time.latest}
