@@ -130,12 +130,10 @@ def made_up(labelled, chance):
         answers[asked["question"]] = Answer(
             question="", events=[], anchor=None, relation="", outcome=outcome, answer=reply
         )
-    return SimpleNamespace(
-        entries=entries, ask=answers.get, ask_many=lambda asked: [answers[q] for q in asked]
-    )
+    return SimpleNamespace(entries=entries, ask_many=lambda asked: [answers[q] for q in asked])
 
 
-@pytest.mark.parametrize("task", ["chronology"])
+@pytest.mark.parametrize("task", ["chronology", "questions"])
 def test_the_figures_equal_the_reference_scorers(evaluate, shared, task):
     scorer = runpy.run_path(str(shared / "score_cases.py"))
     lines = (shared / "data" / "cases" / "real.jsonl").read_text("utf-8").split("\n")

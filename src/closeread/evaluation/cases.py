@@ -53,6 +53,9 @@ def _score(case: LabelledCase, job: Job) -> Iterator[tuple[str, Tally]]:
         read = reader.read(documents, date=case.date or job.date, day_first=job.day_first)
         if case.events:
             yield "chronology", case_metrics.score_chronology(case, read.entries)
+        if case.questions:
+            answers = read.ask_many([asked.question for asked in case.questions])
+            yield "questions", case_metrics.score_questions(case, answers)
         if case.times:
             yield "times", case_metrics.score_times(case, read.timeline)
         if case.expected:
