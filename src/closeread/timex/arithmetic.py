@@ -27,10 +27,14 @@ def has_dates(period: Period) -> bool:
     return period.axis in ("calendar", "yearless")
 
 
+def is_by_the_hour(period: Period) -> bool:
+    """Whether it is so many hours or minutes from an event, and so on no known day."""
+    return isinstance(period.axis, Origin) and not period.axis.whole_days
+
+
 def is_on_a_day(period: Period) -> bool:
-    """Whether it is a day or a part of one. So many hours from an event is on no known day."""
-    by_the_hour = isinstance(period.axis, Origin) and not period.axis.whole_days
-    return length(period) <= DAY and not by_the_hour
+    """Whether it is a day, or a part of one."""
+    return length(period) <= DAY and not is_by_the_hour(period)
 
 
 def days(axis: Axis, first: int, count: int = 1, grain: Grain = "day") -> Period:
@@ -85,7 +89,7 @@ def counted_from(offset: Period, origin: Period) -> Period:
     Months and years are counted by the calendar. The result is as vague as the vaguer of the two.
     """
     grain = coarser(offset.grain, origin.grain)
-    if isinstance(offset.axis, Origin) and not offset.axis.whole_days:
+    if is_by_the_hour(offset):
         end = origin.end + offset.end - 1
         return Period(origin.axis, origin.start + offset.start, end, grain, origin.offset)
     first, last = origin.start // DAY, (origin.end - 1) // DAY

@@ -12,7 +12,14 @@ from closeread.timex.context.conventions import Conventions
 from closeread.timex.context.hours import on_day
 from closeread.timex.context.resolving import Value, resolve
 from closeread.timex.grammar.finding import find_expressions
-from closeread.timex.grammar.forms import Expression, Weekday, innermost, is_counted, is_narrated
+from closeread.timex.grammar.forms import (
+    Event,
+    Expression,
+    Weekday,
+    innermost,
+    is_counted,
+    is_narrated,
+)
 from closeread.timex.grammar.rules import Style
 from closeread.timex.periods import PARTS_OF_DAY
 from closeread.timex.spelling import respell
@@ -111,12 +118,13 @@ def _values(asked: Expression, told: list[Time], times: DocumentTimes) -> Iterab
         if time.period and isinstance(origin := time.period.axis, Origin) and origin.words:
             origins.named(origin.words, origin.at, whole_days=origin.whole_days)
             if {"postoperative-day", "hospital-day", "numbered-day"} & {*time.trace.rules}:
-                origins.numbering = origins.numbering or origin.words
+                first_day = int("postoperative-day" not in time.trace.rules)
+                origins.numbering = origins.numbering or Event(origin.words, first_day)
     own_days = list(dict.fromkeys(day_of(period) for period in periods if is_on_a_day(period)))
     written = [times.written] if times.written else []
     bases: list[Period | None] = [*written, *own_days]
     if asked.days is None:
-        of_story = [t.period for t in told if t.period and t.role != "written"]
+        of_story = [t.period for t in told if t.period and t.role != "written" and not t.aside]
         bases = [*dict.fromkeys(day_of(p) for p in of_story if is_on_a_day(p))] or [
             *written,
             days("clock", 0),
@@ -136,7 +144,7 @@ def _values(asked: Expression, told: list[Time], times: DocumentTimes) -> Iterab
             context = Context(
                 conventions=conventions,
                 at=0,
-                tense=-1 if of_writing else 0,
+                tense=-(of_writing and isinstance(asked.days, Weekday)),
                 now=anchor if of_writing else None,
                 last_date=anchor if not of_writing and base and has_dates(base) else None,
                 last_weekday=anchor if base and base.axis == "week" else None,

@@ -9,7 +9,7 @@ _SOFT_HYPHEN = "\u00ad"
 _PLAIN = str.maketrans({"‐": "-", "‑": "-", "‒": "-", "\u200b": " ", "\u2060": " ", "\ufeff": " "})
 _ODD_SPACE = re.compile(r"[^\S \t\r\n]")
 _BROKEN_WORD = re.compile(
-    rf"\b[A-Za-z]{{1,12}}(?:(?:{_SOFT_HYPHEN}\s{{0,80}}|-[ \t]?[\r\n]\s{{0,80}})[A-Za-z]{{1,12}}){{1,4}}"
+    rf"\b[A-Za-z]{{1,12}}(?:(?:{_SOFT_HYPHEN}|-[ \t]?[\r\n])\s{{0,80}}[A-Za-z]{{1,12}}){{1,4}}"
 )
 _BROKEN_NUMBER = re.compile(
     r"\b\d{1,4}(?:[-/]\w{1,3})?[-/](?P<gap>[ \t]?[\r\n]\s{0,80})[\w/-]{1,12}"

@@ -50,7 +50,8 @@ NUMERIC_ZONE = r"[-+](?:0\d|1[0-4]):?(?:00|30|45)\b"
 _OFFSET = re.compile(r"(?:UTC|GMT)?\s?([-+−])(\d\d??):?(\d\d)?", re.IGNORECASE)
 _LONG = re.compile(r"(.+?)(?: (standard|daylight|summer)(?: savings?)?)?(?: time)?")
 _DECLARED = re.compile(
-    rf"""(?:\b(?:all\s+(?:\w+\s+){{0,3}}times?(?:tamps)?|times|timestamps|time\s?zone)\b
+    rf"""(?:\b(?:all\s+(?:\w+\s+){{0,3}}times?(?:tamps)?|(?<![a-z]\s)(?:times|timestamps|time\s?zone)
+        |(?:the|following|and)\s+(?:times|timestamps))\b
         (?:[\s:(*]{{1,4}}(?:are|is|in|below|given|listed|shown|here|stated|expressed|and|dates
         |this|document|report|the|approximate)\b){{0,6}}[\s:(*]{{1,4}}
       |\b(?:time|timeline|timestamp|date|when|chronology|events)\s{{0,2}}(?:\(|\(?in\s)
@@ -63,6 +64,14 @@ def declared_zone(text: str) -> str | None:
     """The zone of "all times are UTC" or "Timeline (CET)". A passing remark declares none."""
     zones = (match["zone"] for match in _DECLARED.finditer(text))
     return next((zone for zone in zones if utc_offset(zone, 0) is not None), None)
+
+
+def is_no_zone(words: str) -> bool:
+    """Whether what `NAMED_ZONE` matched is "Recovery time" rather than "Zurich time"."""
+    plain = re.fullmatch(r"[\w\s]+\stime", words, re.IGNORECASE) and not re.search(
+        r"standard|daylight|summer", words, re.IGNORECASE
+    )
+    return bool(plain) and utc_offset(words, 0) is None
 
 
 def utc_offset(zone: str, local: int) -> int | None:

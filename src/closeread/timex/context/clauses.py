@@ -1,9 +1,20 @@
 """How a time is told: as a step of the story, or as an aside that leaves the story's day alone."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
+from itertools import pairwise
 
-from closeread.timex.grammar.forms import Event, Expression, Neighbour, Offset, innermost
+from closeread.timex.context.sentences import Sentence
+from closeread.timex.grammar.forms import (
+    Event,
+    Expression,
+    Neighbour,
+    Offset,
+    innermost,
+    is_counted,
+    is_narrated,
+)
 from closeread.timex.grammar.verbs import PARTICIPLE, PAST_VERB
 from closeread.timex.grammar.vocabulary import FLAGS
 
@@ -39,6 +50,12 @@ _NAMES_A_THING = re.compile(
     r"\b(?:dated|born(?:\s+(?:on|in))?|birth|DOB|(?:decision|judgment|letter|order|report)\s+of)\W+$",
     FLAGS,
 )
+_PREPOSITION = re.compile(r"\b(?:in|during|by|until|from|since|of|throughout)\s+$", FLAGS)
+_DEADLINE = re.compile(
+    r"\b(?:(?:ha(?:s|ve)\s+(?:been\s+)?given|gives?|deadline|remain|stay)\b[^.;]*until|ha(?:s|ve)\s+until)\s+$",
+    FLAGS,
+)
+_APPOSITION = re.compile(r"\s*+[,(]\s*+(?:(?:only|just|on|in|i\.e\.)\s++)?", FLAGS)
 _REACH = 160
 
 
@@ -46,53 +63,66 @@ _REACH = 160
 class Clause:
     tense: int  # PAST_PERFECT, -1 past, 1 future, 0 unknown
     fronted: bool = False  # "On Monday we ..." sets a scene
+    adverbial: bool = True  # "in 1986", rather than "the 1986 plan"
     subordinate: bool = False  # "because ...", "which ...", "since Monday", "Monday's fire"
     sequence: bool = False  # "... after a bus crashed on Monday": an aside only to a story begun
     aside: bool = False
     counts: bool = True  # whether "the next day" may count from it
 
 
-def read_clause(text: str, start: int, end: int, time: Expression, known_tense: int) -> Clause:
-    """The clause of a time in the sentence `text[start:end]`. `known_tense` is 0 if unknown."""
-    near = max(start, time.start - _REACH)
-    verbs = list(_VERB.finditer(text, near, min(end, time.end + _REACH)))
+def read_clause(text: str, sentence: Sentence, time: Expression, known_tense: int) -> Clause:
+    """The clause in which a time stands. `known_tense` is the caller's, or 0."""
+    near = max(sentence.start, time.start - _REACH)
+    verbs = list(_VERB.finditer(text, near, min(sentence.end, time.end + _REACH)))
     earlier = [verb for verb in verbs if verb.start() < time.start]
     later = [verb for verb in verbs if verb.start() >= time.end]
+    before = text[max(near, time.start - 48) : time.start]
     fronted = _FRONTED.fullmatch(text, near, time.start) is not None and not earlier
-    leads = not earlier or _NEW_CLAUSE.search(text, earlier[-1].end(), time.start)
+    leads = not earlier or _NEW_CLAUSE.search(before)
     verb = later[0] if leads and later else earlier[-1] if earlier else None
-    tense = _TENSES[verb.lastgroup or "present"] if verb else 0
-    if time.relation == "since" and tense == 0:
-        tense = -1
-    if (known_tense and (known_tense > 0) != (tense > 0)) or not tense:
+    tense = _TENSES[verb.lastgroup or "present"] if verb else -(time.relation == "since")
+    if known_tense > 0 or (known_tense < 0 and tense != PAST_PERFECT):
         tense = known_tense
-    in_passing = (time.relation == "since" and not fronted) or (
-        text[time.end : time.end + 1] in "'’" and time.end < len(text)
-    )
-    opener = _open_clause(text, near, start, time, earlier)
+    if _DEADLINE.search(before):
+        tense = 1
+    in_passing = (time.relation == "since" and not fronted) or text.startswith(("'", "’"), time.end)
+    restates = _restates(text, sentence, time)
+    opener = _open_clause(text, near, sentence.start, time, earlier)
     sequence = bool(opener and opener["sequence"])
-    subordinate = in_passing or (opener is not None and not sequence)
-    subordinate |= (
-        not fronted
-        and _NAMES_A_THING.search(text, max(near, time.start - 24), time.start) is not None
-    )
+    names_a_thing = not fronted and _NAMES_A_THING.search(before) is not None
+    subordinate = in_passing or restates or names_a_thing or (opener is not None and not sequence)
     # "By Tuesday it had spread" brings the story up to Tuesday.
     out_of_time = tense in (PAST_PERFECT, 1) and not (fronted and time.relation in ("by", "until"))
     looks_back = _looks_back(time)
     return Clause(
         tense=tense,
         fronted=fronted,
+        adverbial=fronted or _PREPOSITION.search(before) is not None,
         subordinate=subordinate,
         sequence=sequence,
         aside=subordinate or looks_back or out_of_time,
-        counts=not (looks_back or in_passing),
+        counts=not (in_passing or restates or (looks_back and is_narrated(time.days))),
+    )
+
+
+def _restates(text: str, sentence: Sentence, time: Expression) -> bool:
+    """Whether it is the gloss in "on 30 April, the day of the assault, ..."."""
+    if not is_counted(time.days):
+        return False
+    index = bisect_left(sentence.times, time.start, key=lambda other: other.start)
+    pairs = pairwise(sentence.times[max(index - 1, 0) : index + 2])
+    return any(
+        not (is_counted(first.days) and is_counted(second.days))
+        and _APPOSITION.fullmatch(text, first.end, second.start)
+        for first, second in pairs
     )
 
 
 def _looks_back(time: Expression) -> bool:
     match innermost(time.days):
         case Offset(_, direction, base):
-            return (direction < 0 and base != "now") or base == Event("birth")
+            is_age = base == Event("birth")
+            return is_age or (direction < 0 and (base == "told" or isinstance(base, Event)))
         case Neighbour(sign):
             return sign.narrated and sign.steps < 0
     return False

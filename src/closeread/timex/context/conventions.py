@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from closeread.timex.context.layout import Sentence
+from closeread.timex.context.sentences import Sentence
 from closeread.timex.grammar.forms import (
     Annual,
     Date,
@@ -58,7 +58,7 @@ def find_conventions(
     known = (zone for zone, _ in zones.most_common() if utc_offset(zone, 0) is not None)
     numeric = [time for time in times if isinstance(time.days, NumericDate)]
     if day_first is None:
-        day_first = _day_first(times)
+        day_first = _day_first([p for s in sentences for t in s.times for p in (t, t.until) if p])
     dated = (t for t in times if isinstance(t.days, Date | NumericDate) and t.days.year is not None)
     years = sum(isinstance(d := innermost(t.days), Annual) and d.year is not None for t in times)
     return Conventions(
@@ -99,7 +99,7 @@ def _weekday(year: int | None, month: int, day: int) -> int | None:
 
 
 def _day_first(times: Sequence[Expression]) -> bool | None:
-    """Settled by 25/04/2024, by "Wednesday 03/04/2024", by "3 April" elsewhere, or by a run of days."""
+    """Settled by 25/04/2024, "Wednesday 03/04/2024", "3 April" elsewhere, or a run of days."""
     written = {(time.days.day, time.days.month) for time in times if isinstance(time.days, Date)}
     proofs, hints, pairs = set(), set(), set()
     for time in times:
@@ -135,16 +135,14 @@ def _weekday_year(times: Sequence[Expression]) -> int | None:
 def _newest_first(sentences: Sequence[Sentence]) -> frozenset[int]:
     """A log runs backwards if most of its steps do, taking each the short way round the clock."""
     backwards: set[int] = set()
-    section = 0
-    stamps = []
-    for sentence in sentences:
-        section += sentence.block.kind == "heading" and not sentence.times
-        for time, place in zip(sentence.times, sentence.places, strict=True):
-            if place in ("stamp", "turn", "heading") and time.clock:
-                stamps.append((section, time.start, time.clock.seconds))
-    for _, group in groupby(stamps, key=lambda stamp: stamp[0]):
-        log = list(group)
-        steps = [(b[2] - a[2]) % DAY for a, b in pairwise(log) if a[2] != b[2]]
+    for _, section in groupby(sentences, key=lambda sentence: sentence.section):
+        log = [
+            (time.start, time.clock.seconds)
+            for sentence in section
+            for time, place in zip(sentence.times, sentence.places, strict=True)
+            if place in ("stamp", "turn", "heading") and time.clock
+        ]
+        steps = [(b - a) % DAY for (_, a), (_, b) in pairwise(log) if a != b]
         if len(steps) > 1 and 2 * sum(step > 12 * HOUR for step in steps) > len(steps):
-            backwards.update(start for _, start, _ in log)
+            backwards.update(start for start, _ in log)
     return frozenset(backwards)

@@ -2,78 +2,65 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal
 
 from closeread.documents.blocks import Block
+from closeread.timex.context.datelines import find_datelines, labelled
 from closeread.timex.context.references import reference
+from closeread.timex.context.sentences import Place, Sentence
 from closeread.timex.grammar.finding import find_expressions
-from closeread.timex.grammar.forms import Date, Expression, Offset, innermost, names_date
+from closeread.timex.grammar.forms import Expression, Offset, names_date
 from closeread.timex.grammar.rules import Style
 from closeread.timex.grammar.vocabulary import FLAGS
 
-# "title": the day that the whole document is about. "dateline": the day on which it was written.
-# "message": when the mail below was. "turn": a stamp on the line above what it dates.
-Place = Literal["prose", "stamp", "turn", "heading", "title", "dateline", "message", "reference"]
-
-_LEADS = re.compile(r"[\W_]*+(?:(?:approx\.?|about|around|ca?\.|from|between)\s+)?~?", FLAGS)
-_OPENS_ITEM = re.compile(r"[\W_]*+(?:(?:on|at|by|around|about|approx\.?)\s+){1,2}~?", FLAGS)
-_MARK = re.compile(r"[ *_`]*+(?:[-–—:|\])\t>]|\s*$)|\s+(?=[A-Z\[@<])|\s\s")
-_WRITTEN_LABEL = re.compile(
-    r"""\W*+(?:(?:dated?|published|posted|written|updated|modified|issued|filed|decided|sent|created
-    |report|note|letter|statement|publication|of|on|at|last|publish)[\W_]+)+""",
-    FLAGS,
+_LEADS = re.compile(r"[\W_]*+(?:\d\d?[.)]\s*+)?(?:(?:approx\.?|ca?\.)\s++)?~?", FLAGS)
+_OPENS = re.compile(
+    r"[\W_]*+(?:(?:on|at|by|from|between|around|about|approx\.?)\s++){1,2}~?", FLAGS
 )
-_SUBJECT_LABEL = re.compile(
-    r"""\W*+(?:(?:date|time|day|and|of|the|start)[\W_]+)*(?:incident|outage|accident|event|loss|occurrence)
-    [\W_]+(?:(?:date|time|day|and|start)[\W_]+)*""",
-    FLAGS,
-)
-_ABOUT_A_DAY = re.compile(r"\b(?:incident|outage|post-?\s?mortem|accident|failure|downtime)", FLAGS)
-_A_WRITING = re.compile(
-    r"\b(?:notes?|letter|memo\w*|minutes|statement|written|dated|updated?|published|report)\b",
-    FLAGS,
-)
-_TOPIC = re.compile(r"\b(?:of|on|in|for|from|by|at|to|until|since|the)\s+$", FLAGS)
+_SPEAKER = re.compile(r"[\W_]*+(?:[\w.@-]{1,24}+\s){1,3}\[", FLAGS)
+_MARK = re.compile(r"[ *_`]*+(?:[-–—:|\])\t>]|\s*$)")
 _AGENCY = re.compile(r"\W*[A-Z][A-Z .]+,[\w ,.]*")
 _MAIL_DATE = re.compile(r"\W*(?:date|sent)\W*:", FLAGS)
-_MAIL_FIELD = re.compile(r"\W*[\w-]+:", FLAGS)
-_LONGEST_HEADING = 80
-_BLOCKS_OF_THE_HEAD = 8
+_MAIL_FIELD = re.compile(r"\W*[a-z-]+:", FLAGS)
+_LONGEST_LABEL = 80
 
-
-@dataclass
-class Sentence:
-    start: int
-    end: int
-    block: Block
-    paragraph: int  # the number of its block
-    times: list[Expression]
-    places: list[Place] = field(default_factory=list)  # of each time
+Placed = tuple[Sentence, int, Expression]
 
 
 def read_layout(text: str, blocks: Sequence[Block], style: Style) -> list[Sentence]:
     """Each sentence with its expressions, and the place of each."""
     sentences: list[Sentence] = []
-    for number, block in enumerate(blocks):
+    section = 0
+    for paragraph, block in enumerate(blocks):
         if block.kind in ("furniture", "code", "signature"):
             continue
-        spans = [(one.start, one.end) for one in block.sentences]
-        if block.kind == "stamp" or not spans:
-            spans = [(block.start, block.end)]
-        elif block.kind == "log" and text[block.start : spans[0][0]].strip():
-            spans.insert(0, (block.start, spans[0][0]))
-        own = [
-            Sentence(*span, block, number, find_expressions(text, *span, style)) for span in spans
-        ]
-        for sentence in own:
-            sentence.places = [
-                "reference" if reference(text, t) else "prose" for t in sentence.times
-            ]
-        _place(text, block, own)
-        sentences += own
-    _find_dateline(text, sentences)
+        first = len(sentences)
+        for start, end in _spans(text, block):
+            times = find_expressions(text, start, end, style)
+            section += block.kind == "heading" and not times
+            sentences.append(
+                Sentence(
+                    start=start,
+                    end=end,
+                    number=len(sentences),
+                    block=block,
+                    paragraph=paragraph,
+                    section=section,
+                    times=times,
+                    places=["reference" if reference(text, time) else "prose" for time in times],
+                )
+            )
+        _place(text, block, sentences[first:])
+    find_datelines(text, sentences)
     return sentences
+
+
+def _spans(text: str, block: Block) -> list[tuple[int, int]]:
+    spans = [(one.start, one.end) for one in block.sentences]
+    if block.kind == "stamp" or not spans:
+        return [(block.start, block.end)]
+    if block.kind == "log" and text[block.start : spans[0][0]].strip():
+        return [(block.start, spans[0][0]), *spans]
+    return spans
 
 
 def _place(text: str, block: Block, sentences: list[Sentence]) -> None:
@@ -87,134 +74,85 @@ def _place(text: str, block: Block, sentences: list[Sentence]) -> None:
         return
     sentence, index, time = timed[0]
     if block.kind == "message":
-        found = False
-        for sentence, index, _ in timed:
-            line = text[sentence.start : sentence.end]
-            dates = not found and (_MAIL_DATE.match(line) or not _MAIL_FIELD.match(line))
-            sentence.places[index] = "message" if dates else "reference"
-            found = found or bool(dates)
+        _place_in_message(text, timed)
     elif block.kind == "stamp":
-        sentence.places[index] = "turn"
+        sentence.places[index] = "turn" if time.clock else "heading"
     elif block.kind == "log":
-        opens = _LEADS.fullmatch(text, block.start, time.start)
-        sentence, index, _ = timed[0] if opens else next((t for t in timed if t[2].clock), timed[0])
+        if not _LEADS.fullmatch(text, block.start, time.start):
+            sentence, index, _ = next((each for each in timed if each[2].clock), timed[0])
         sentence.places[index] = "stamp"
     elif block.kind == "row":
         _place_in_row(text, block, timed)
     elif block.kind == "heading":
-        if not isinstance(time.days, Offset) or _fills(text, sentence.start, sentence.end, time):
+        if not isinstance(time.days, Offset) or _opens(text, sentence.start, time):
             sentence.places[index] = "heading"
     else:
         for sentence, index, time in timed:
-            if index == 0:
+            if index == 0 and _starts_line(text, sentence):
                 sentence.places[0] = _place_in_text(text, sentence, time)
 
 
-def _fills(text: str, start: int, end: int, time: Expression) -> bool:
-    """Whether the time is all that the stretch says."""
-    leads = _LEADS.fullmatch(text, start, time.start) or _OPENS_ITEM.fullmatch(
-        text, start, time.start
-    )
-    return leads is not None and not re.search(r"\w", text[time.end : min(end, time.end + 400)])
+def _place_in_message(text: str, timed: list[Placed]) -> None:
+    found = False
+    for sentence, index, _ in timed:
+        field = _MAIL_FIELD.match(text, sentence.start, sentence.end)
+        dates = not found and (not field or _MAIL_DATE.match(field[0]) is not None)
+        sentence.places[index] = "message" if dates else "reference"
+        found = found or dates
 
 
-def _place_in_row(text: str, block: Block, timed: list[tuple[Sentence, int, Expression]]) -> None:
-    """A row's stamp is the first cell that holds a time alone, or one with a day and one with a clock."""
+def _opens(text: str, start: int, time: Expression) -> bool:
+    return any(pattern.fullmatch(text, start, time.start) for pattern in (_LEADS, _OPENS))
+
+
+def _place_in_row(text: str, block: Block, timed: list[Placed]) -> None:
+    """A row's stamp is its first cell that holds a time alone, or a day's and a clock's."""
     has_day = has_clock = False
     for sentence, index, time in timed:
         cell = next((c for c in block.cells if c.start <= time.start < c.end), sentence)
-        opens = cell.start == (block.cells or [cell])[0].start and cell.end - time.end < 24
-        if not (
-            _fills(text, cell.start, cell.end, time)
-            or (opens and _LEADS.fullmatch(text, cell.start, time.start))
-        ):
+        is_first = cell.start == (block.cells or [cell])[0].start
+        rest = text[time.end : min(cell.end, time.end + _LONGEST_LABEL)]
+        fills = len(rest) < 24 if is_first else not re.search(r"\w", rest)
+        if not (fills and _opens(text, cell.start, time)):
             continue
-        label = text[block.start : time.start]
-        if len(block.cells) == 2 and time.days and (place := _labelled(label)):
+        if len(block.cells) == 2 and (place := labelled(text[block.start : time.start], time)):
             sentence.places[index] = place
         elif not (has_day and time.days) and not (has_clock and time.clock):
             sentence.places[index] = "stamp"
             has_day, has_clock = has_day or bool(time.days), has_clock or bool(time.clock)
 
 
-def _labelled(label: str) -> Place | None:
-    if len(label) > _LONGEST_HEADING:
-        return None
-    if _SUBJECT_LABEL.fullmatch(label):
-        return "title"
-    return "dateline" if _WRITTEN_LABEL.fullmatch(label) else None
+def _starts_line(text: str, sentence: Sentence) -> bool:
+    block = sentence.block
+    gap = text[max(block.start, sentence.start - _LONGEST_LABEL) : sentence.start]
+    return (
+        not re.search(r"\w", gap)
+        or re.search(r"[\r\n][\W\d]*$", gap) is not None
+        or (sentence.start == block.sentences[0].start)
+    )
 
 
 def _place_in_text(text: str, sentence: Sentence, time: Expression) -> Place:
     block = sentence.block
-    gap = text[max(block.start, sentence.start - _LONGEST_HEADING) : sentence.start]
-    if sentence.start != block.sentences[0].start and not re.search(r"[\r\n]\W*$", gap):
+    if time.start - sentence.start > _LONGEST_LABEL:
         return "prose"
-    if time.start - sentence.start > _LONGEST_HEADING:
-        return "prose"
-    before, after = text[sentence.start : time.start], text[time.end : time.end + _LONGEST_HEADING]
+    before, after = text[sentence.start : time.start], text[time.end : time.end + _LONGEST_LABEL]
     rest = after[: sentence.end - time.end]
-    alone = not re.search(r"\w", rest)
-    if names_date(time.days) and (alone or block.kind == "field") and (place := _labelled(before)):
+    alone, is_date = not re.search(r"\w", rest), names_date(time.days)
+    if (alone or block.kind == "field") and (place := labelled(before, time)):
         return place
-    if _AGENCY.fullmatch(before) and names_date(time.days) and re.match(r"\s*[(–—_-]", after):
+    if is_date and _AGENCY.fullmatch(before) and re.match(r"\s*[(–—_-]", after):
         return "dateline"
-    leads = _LEADS.fullmatch(before) is not None
-    if alone and (leads or (_OPENS_ITEM.fullmatch(before) and ":" in rest)):
-        if isinstance(time.days, Offset) and rest.strip() == ".":
-            return "prose"
-        return "heading" if len(block.sentences) == 1 and block.kind != "item" else "stamp"
-    is_year = isinstance(time.days, Date) and time.days.month is None
-    if leads and not re.search(r"[a-z]", before, FLAGS) and not rest.startswith((",", "'", "’")):
-        listed = block.kind == "item" and names_date(time.days)
-        if (
-            (_MARK.match(rest) and not (is_year and rest[:2].strip().isalpha()))
-            or listed
-            or time.clock
-        ):
-            return "stamp"
-    if (leads or _OPENS_ITEM.fullmatch(before)) and re.match(r"\s*(?::|[-–—]\s)", rest):
+    if time.clock and _SPEAKER.fullmatch(before) and rest.startswith("]"):
         return "stamp"
-    is_short = sentence.end - sentence.start <= _LONGEST_HEADING and len(block.sentences) == 1
-    if alone and is_short and "." not in rest and block.kind == "paragraph":
-        return "heading" if re.search(r"[,(–—-]\s*$", before) and names_date(time.days) else "prose"
-    return "prose"
-
-
-def _find_dateline(text: str, sentences: list[Sentence]) -> None:
-    """A dated line at the top is the document's own date, unless it is the first of a series."""
-    dated = [s for s in sentences if s.places[:1] == ["heading"] and s.times[0].days]
-    if not dated:
-        return
-    first, words = dated[0], 0
-    for sentence in sentences[: sentences.index(first)]:
-        line = text[sentence.start : sentence.end]
-        words += len(line.split()) * (line.endswith(".") and sentence.block.kind == "paragraph")
-    if first.block.quoted or (first.paragraph >= _BLOCKS_OF_THE_HEAD and words > 60):
-        return
-    time = first.times[0]
-    before = text[first.start : time.start]
-    rest = f"{before} {text[time.end : first.end]}"
-    peers = [
-        s
-        for s in dated[1:]
-        if (s.block.kind, s.block.level) == (first.block.kind, first.block.level)
-    ]
-    is_title = first.block.kind == "heading" and not any(
-        s.block.kind == "heading" for s in sentences[: sentences.index(first)]
-    )
-    if not re.search(r"\w", rest):
-        if not peers and names_date(time.days) and (is_title or first.block.kind != "heading"):
-            first.places[0] = "dateline"
-    elif re.search(r"\b(?:written|dated|updated|published)\W+(?:on\s+)?$", before, FLAGS):
-        first.places[0] = "dateline"
-    elif _ABOUT_A_DAY.search(rest) or _TOPIC.search(before):
-        first.places[0] = "title" if is_title else "heading"
-    elif (
-        not peers
-        and names_date(time.days)
-        and (_A_WRITING.search(rest) or before.rstrip().endswith(","))
-    ):
-        first.places[0] = "dateline"
-    elif is_title and not peers and isinstance(innermost(time.days), Date) == bool(time.days):
-        first.places[0] = "title"
+    is_line = len(block.sentences) == 1 and block.kind != "item"
+    if _LEADS.fullmatch(before) and not rest.startswith((",", "'", "’")):
+        if alone:
+            is_reply = isinstance(time.days, Offset) and rest.strip() == "."
+            return "prose" if is_reply else "heading" if is_line else "stamp"
+        sets_off = is_date and (block.kind == "item" or re.match(r"\s\s|\s[A-Z\[@<]", rest))
+        return "stamp" if time.clock or sets_off or _MARK.match(rest) else "prose"
+    if _OPENS.fullmatch(before) and re.match(r"\s*(?::|[-–—]\s)", rest):
+        return "heading" if alone and is_line else "stamp"
+    is_short = is_line and alone and "." not in rest and block.kind == "paragraph"
+    return "heading" if is_short and is_date and re.search(r"[,(–—-]\s*$", before) else "prose"

@@ -6,13 +6,14 @@ from closeread.timex.grammar.forms import Date, Expression
 from closeread.timex.grammar.vocabulary import FLAGS
 
 _LAW = r"""(?-i:Act|Code|Law|Rules|Regulations?|Order|Ordinance|Convention|Constitution|Amendments?
-    |Statutes?|Directive|Protocol|Decree|Charter|Guidelines|Manual)"""
+    |Statutes?|Directive|Protocol|Decree|Charter|Plan|Guidelines|Manual)"""
 # Each rule's words before the time and after it, whether it is for years alone, and its reason.
 RULES = {
     "citation": (
         r"""(?:\b(?:Cir|App|Supp|Ct|Dist|Cong|Sess|ed|rev|Rep|Bankr|D\.\s?[A-Z][A-Za-z.]*|et\s+al)\.,?
-        |\((?:(?-i:[A-Z0-9])[\w'’]{0,8}\.\s*){1,5}|[\d.]\s*[(\[]|\b(?-i:ECHR|Reports|West))\s*""",
-        r"\s*[-)\];,]|\s*$",
+        |\((?:(?-i:[A-Z0-9])[\w'’]{0,8}\.\s*){1,5}|[\d.)]\s*[(\[]|\b(?-i:ECHR|Reports|West)
+        |(?:§|U\.S\.C\.).*\(|^\W*\()\s*""",
+        r"\s*[-)\];,&]|\s*$",
         True,
         "it is the year of a citation",
     ),

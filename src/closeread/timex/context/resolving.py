@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from closeread.timex.arithmetic import day_of, has_dates, length, shifted
+from closeread.timex.arithmetic import day_of, is_on_a_day, length, shifted
 from closeread.timex.context.anchors import Anchor, Context, Resolved
 from closeread.timex.context.days import named_days
 from closeread.timex.context.hours import on_day
 from closeread.timex.grammar.forms import (
     Annual,
     Expression,
+    Neighbour,
     NumericDate,
+    Offset,
+    Sign,
     Weekday,
     innermost,
     is_counted,
@@ -19,6 +22,8 @@ from closeread.timex.grammar.forms import (
 from closeread.timex.gregorian import WEEKDAYS, weekday_of
 from closeread.timex.values import DAY, HOUR, Period
 from closeread.timex.zones import utc_offset
+
+_THAT_DAY = Neighbour(Sign(0, narrated=True))
 
 BareClock = Callable[[Expression], Resolved]
 
@@ -52,16 +57,16 @@ def _point(time: Expression, context: Context, bare_clock: BareClock) -> Resolve
     if time.days is None:
         return bare_clock(time)
     found = named_days(time.days, context)
-    if found.period is None or not (time.clock or time.part) or length(found.period) > DAY:
+    day = found.period
+    if day is None or not (time.clock or time.part) or not is_on_a_day(day):
         return found
-    told = context.told.period if context.told else None
+    told = context.told.period if context.told and is_narrated(time.days) else None
     small_hours = told and length(told) <= HOUR and told.start % DAY < 4 * HOUR
-    if told and small_hours and time.part == "morning" and is_narrated(time.days):
-        if found.period.start == day_of(told).end:  # "The next morning" after 01:10
-            reason = f"{found.reason}, in the small hours of the same day"
-            found = replace(found, period=day_of(told), rule="same-night", reason=reason)
-    assert found.period is not None
-    return replace(found, period=on_day(time, found.period, context.conventions))
+    if told and small_hours and time.part == "morning" and day == shifted(day_of(told), DAY):
+        day = day_of(told)  # "The next morning" after 01:10
+        reason = f"{found.reason}, in the small hours of the same day"
+        found = replace(found, rule="same-night", reason=reason)
+    return replace(found, period=on_day(time, day, context.conventions))
 
 
 def _end(time: Expression, first: Period, context: Context) -> Period | None:
@@ -79,7 +84,7 @@ def _end(time: Expression, first: Period, context: Context) -> Period | None:
 
 def _fault(time: Expression, period: Period, context: Context) -> str:
     if time.clock and time.clock.zone and utc_offset(time.clock.zone, 0) is None:
-        return "has an unknown zone" * (not time.clock.zone.lower().endswith("time"))
+        return "has an unknown zone"
     if time.also is None or length(period) > DAY:
         return ""
     date = named_days(time.days, context).period if time.days else None
@@ -96,11 +101,10 @@ def _fault(time: Expression, period: Period, context: Context) -> str:
             return f"is a {WEEKDAYS[actual]}, not a {WEEKDAYS[time.also.index]}"
         return ""
     counted = named_days(time.also, context).period
-    if counted and has_dates(counted) and counted.axis == date.axis and length(counted) == DAY:
-        if (out := abs(counted.start - date.start) // DAY) > 3 * _is_in_weeks(time):
-            return f"does not add up: the count is {out} day(s) out"
-    return ""
-
-
-def _is_in_weeks(time: Expression) -> bool:
-    return getattr(getattr(time.also, "length", None), "unit", None) == "week"
+    # "The same day, 9 May" may refer to any day, and a count from afar to another event.
+    sure = not is_narrated(time.also) or (context.told_ago <= 1 and time.also != _THAT_DAY)
+    if not (sure and counted and counted.axis == date.axis and length(counted) == DAY):
+        return ""
+    out = abs(counted.start - date.start) // DAY
+    in_weeks = isinstance(time.also, Offset) and time.also.length.unit == "week"
+    return f"does not add up: the count is {out} day(s) out" * (out > 3 * in_weeks)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from closeread.timex.arithmetic import YEAR, days, has_dates, length, months
-from closeread.timex.context.anchors import Anchor, Context, Resolved
+from closeread.timex.context.anchors import Anchor, Context, ContextRule, Resolved
 from closeread.timex.context.clauses import PAST_PERFECT
 from closeread.timex.context.conventions import STAND_IN_YEAR
 from closeread.timex.grammar.forms import Annual, Date, Holiday, Months
@@ -40,48 +40,51 @@ def in_some_year(date: Annual, context: Context) -> Resolved:
     if date.year is not None:
         return Resolved(in_year(date, date.year))
     now = context.now if context.now and has_dates(context.now.period) else None
-    story, sign = context.last_date, date.sign
-    if sign and sign.narrated and story:
-        period = (
-            _nearest(date, story.period, sign.steps)
-            if sign.steps
-            else _continued(date, story.period, 0)
-        )
-        return _from(story, period, "year-of-story")
-    if now is None:
-        return _by_the_story(date, context)
-    period = _nearest(date, now.period, sign.steps if sign else context.tense)
+    story = _of_the_story(date, context)
+    if now is None or (story and date.sign and date.sign.narrated):
+        year = context.conventions.weekday_year or STAND_IN_YEAR
+        reason = "the text gives no year"
+        return story or Resolved(in_year(date, year, "yearless"), "no-year", None, reason)
+    period = _nearest(date, now.period, date.sign.steps if date.sign else context.tense)
     of_writing = _from(now, period, "year-of-writing")
-    if story is None or sign is not None or story.period.axis != now.period.axis:
+    if story is None or date.sign or not (story.period and story.source):
         return of_writing
-    continued = _from(story, _continued(date, story.period, context.tense), "year-of-story")
-    assert continued.period is not None
-    if continued.period.start == period.start:
+    told, continued = story.source.period, story.period
+    if continued.axis != period.axis or continued.start == period.start:
         return of_writing
-    if now.period.start - story.period.end < YEAR // 2:  # The story is of these very months.
-        near = abs(continued.period.start - story.period.start) < _SAME_STORY
-        recent = abs(period.start - now.period.start) < _SAME_STORY
-        return continued if near and not recent and context.tense <= 0 else of_writing
-    if context.conventions.is_history:
-        return continued
-    if not context.last_date_is_near or abs(period.start - now.period.start) < _SAME_STORY:
+    if context.conventions.is_history and (continued.start < now.period.end or context.tense > 0):
+        return story
+    if abs(period.start - now.period.start) < _SAME_STORY:
+        return of_writing
+    if now.period.start - told.end < YEAR // 2:  # The story is of these very months.
+        near = abs(continued.start - told.start) < _SAME_STORY
+        return story if near and context.tense <= 0 else of_writing
+    if not context.last_date_is_near:
         return of_writing
     # History told in order, or a return to this year: the words don't say which.
-    onwards = continued.period.end > story.period.start and context.tense <= 0
-    return replace(continued if onwards else of_writing, ambiguous=True)
+    onwards = continued.end > told.start and context.tense <= 0
+    return replace(story if onwards else of_writing, ambiguous=True)
 
 
-def _from(anchor: Anchor, period: Period, rule: str) -> Resolved:
+def _from(anchor: Anchor, period: Period, rule: ContextRule) -> Resolved:
     return Resolved(period, rule, anchor, f"its year follows from {anchor.name}")
 
 
-def _by_the_story(date: Annual, context: Context) -> Resolved:
-    if story := context.last_date:
-        if context.last_date_is_ahead:
-            return _from(story, _nearest(date, story.period, 0), "year-of-later-date")
-        return _from(story, _continued(date, story.period, context.tense), "year-of-story")
-    year = context.conventions.weekday_year or STAND_IN_YEAR
-    return Resolved(in_year(date, year, "yearless"), "no-year", None, "the text gives no year")
+def _of_the_story(date: Annual, context: Context) -> Resolved | None:
+    story = context.last_date
+    if story is None:
+        return None
+    if context.last_date_is_ahead:
+        return _from(story, _nearest(date, story.period, 0), "year-of-later-date")
+    if date.sign and date.sign.steps:
+        return _from(story, _nearest(date, story.period, date.sign.steps), "year-of-story")
+    period = _continued(date, story.period, context.tense)
+    same = context.dates.get((date.month or 0, date.day or 0)) if isinstance(date, Date) else None
+    if same and not 0 <= period.start - story.period.start < _SAME_STORY:  # "the August 2 order"
+        return _from(
+            same, in_year(date, year_of(same.period), same.period.axis), "date-told-before"
+        )
+    return _from(story, period, "year-of-story")
 
 
 def _candidates(date: Annual, base: Period) -> list[Period]:

@@ -13,10 +13,11 @@ RULES = Rules()
 
 _MERIDIEM = r"(?P<meridiem>[ap])(?:\.\s?m\b\.?|m\b)"
 _ZONE = rf"""(?:\s{{0,3}}(?P<zone>{NAMED_ZONE}|{UNKNOWN_ZONE})(?:\s\((?-i:[A-Z]{{3,4}})\))?
-    |\s?\((?P<bracketed>{NAMED_ZONE})\)|\s+local(?:\s+time)?\b)?"""
+    |(?:\s+(?:local|our|my|your)\s+time)?\s?\((?P<bracketed>{NAMED_ZONE})\)
+    |\s+(?:local(?:\s+time)?|(?:our|my|your)\s+time)\b)?"""
 _LEADS = r"""\b(?:at|about|around|approximately|approx\.?|roughly|circa|by|from|since|until|till|to
     |and|before|after|between|for|of|the|on|through)|[~@]"""
-_AT = r"\b(?:at|about|around|approximately|approx\.?)|[~@]"
+_AT = r"\b(?:at|about|around|approximately|approx\.?)|[~@]|(?-i:[A-Z]At)"
 _RATIO = r"""\b(?:ratios?|titres?|titers?|dilut\w+|scale|odds|scored?|aspect|mix(?:ed|ture)|verses?
     |positive|ANA)\b[^.;]{0,30}"""
 _HALF_A_DAY = 12 * HOUR
@@ -29,7 +30,7 @@ def _clock(found: Found, hour: int, minute: int, *, padded: bool = False) -> Clo
         seconds,
         "second" if found["second"] else "minute",
         "24" if padded or not 0 < hour <= 12 else "12",
-        found["zone"] or found["bracketed"] or found["offset"] or None,
+        found["zone"] or found["bracketed"] or found["offset"] or found["after_year"] or None,
         int(found["fraction"][:6].ljust(6, "0")),
     )
     if meridiem and hour <= 12:
@@ -44,7 +45,7 @@ def _clock(found: Found, hour: int, minute: int, *, padded: bool = False) -> Clo
     (?::(?P<second>[0-5]\d)(?:(?:\.|,(?=\d{{3}}\b))(?P<fraction>\d{{1,9}}))?)?(?!\d|:\d)
     (?:\s{{0,3}}{_MERIDIEM}|(?P<letter>[ap])\b|\s?(?:hrs|hours|h)\b)?
     (?:(?:(?<=:\d\d:\d\d)\s?|(?<=T\d\d:\d\d)|(?<=\.\d{{3}})\s?|(?<=\d{{6}})\s?|\s?(?=\+)|\s(?=-\d{{4}}))
-    (?P<offset>{NUMERIC_ZONE})(?!:))?{_ZONE}""",
+    (?P<offset>{NUMERIC_ZONE})(?!:)|(?=\s\d{{4}}\s(?P<after_year>{NUMERIC_ZONE})))?{_ZONE}""",
 )
 def _with_colon(found: Found) -> Expression | None:
     clock = _clock(found, int(found["hour"]), int(found["minute"]), padded=found["hour"][0] == "0")
@@ -74,7 +75,7 @@ def _with_colon(found: Found) -> Expression | None:
 )
 def _hour(found: Found) -> Expression | None:
     minute = number(found["minute"] or found["minutes"])
-    if minute > 59 or found.follows(r"\b(?:his|her|their|your|its)"):  # a bearing
+    if minute > 59 or found.follows(r"\b(?:the|his|her|their|your|its)"):  # a bearing
         return None
     return found.says(clock=_clock(found, number(found["hour"] or found["word"]), minute))
 
@@ -117,6 +118,8 @@ def _compact(found: Found) -> Expression | None:
         return None
     like_year = 1900 <= digits < 2060 or (digits >= 1000 and found.style.early_years)
     counts = found.precedes(r"(?-i:(?!(?:was|has|as|is|his|its|this)\b)[a-z]+s)\b")
+    if found.precedes(rf"(?:and|to|until|[-–])\s*\d{{4}}\s?(?:hrs|{NAMED_ZONE})"):
+        return says
     if found.follows(_AT):
         if found.style.compact_clocks:
             return None if counts and digits % 100 == 0 else says

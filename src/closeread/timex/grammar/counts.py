@@ -20,7 +20,7 @@ from closeread.timex.values import Grain
 
 RULES = Rules()
 
-UNITS = r"sec|min|hour|hr|day|night|week|wk|month|year|yr|decade|centur|\d\s?h\b"
+UNITS = r"sec|min|hour|hr|day|night|week|wk|month|year|yr|decade|centur|\d\s?h(?![a-z])"
 _PLURAL = r"(?P<plural>(?:second|minute|hour|day|week|month|year|decade)s)"
 _SOME = rf"(?:{LENGTH}|{_PLURAL})"
 _BACKWARDS = ("ago", "earlier", "before", "beforehand", "previously", "prior", "ahead", "preceding")
@@ -43,13 +43,13 @@ def _whole(count: int, unit: Grain = "day") -> Length:
 
 @RULES.add(
     "named-day",
-    r"(?P<name>today|tonight|yesterday|y['’]day|tomorrow|last\s+night|overnight)\b",
+    r"(?P<name>today|tonight|yesterday|y['’]day|tomorrow|last\s+night)\b",
     needs="day|night|tomorrow",
 )
 @RULES.add("this-morning", rf"this\s+(?P<part>{PART})\b", needs=PART)
 def _named_day(found: Found) -> Expression | None:
     name = found["name"].lower()
-    if name == "overnight" or found.follows(r"(?-i:USA|India|Russia)"):
+    if found.follows(r"(?-i:USA|India|Russia)"):
         return None
     steps = -1 if name.startswith(("y", "last")) else int(name == "tomorrow")
     part = "night" if name.endswith("night") else found["part"].lower() or None
@@ -79,6 +79,8 @@ def _neighbouring(found: Found) -> Expression | None:
         return None  # "over the next week" is a length
     if found["unit"].lower() == "date" and sign.steps:
         return None
+    if found["sign"].lower().endswith("same") and found.precedes(r"(?:that|as)\b"):
+        return None  # It is tied to another event, not to the story's day.
     if unit == "day":  # "Next day we left"; "on this day"
         sign = replace(sign, narrated=True)
         if found["sign"].lower() == "last" or (found.follows(r"\bto") and sign.steps == 0):
@@ -139,7 +141,12 @@ def _later(found: Found) -> Expression:
 )
 def _before_or_after(found: Found) -> Expression | None:
     way = found["way"].lower()
-    if found["plural"] and (way in ("from", "into") or found.follows(r"\b(?:\d+|flight|total)")):
+    counts = rf"(?:\d|\b{NUMBER_WORD}|\bflight|\btotal)\s+(?:[a-z]+\s+){{0,2}}"
+    if found["plural"] and (way in ("from", "into") or found.follows(counts)):
+        return None
+    # These give how long something lasted, as does "a 30-minute post-flight check".
+    lasts = found.follows(r"\b(?:lasted|took|waited|it\s+was|the\s+(?:first|last))")
+    if lasts or (found.follows(r"\ban?") and re.search(r"-[a-z]+$", found["length"])):
         return None
     return found.says(Offset(_length(found), _direction(way), "next"), weak=way == "from")
 
@@ -156,23 +163,26 @@ def _postoperatively(found: Found) -> Expression:
 
 @RULES.add(
     "after-a-length",
-    rf"after\s+(?:(?:a\s+further|another|only|just|a\s+period\s+of)\s+)?{LENGTH}(?!-)",
+    rf"after\s+(?:(?:a\s+further|another|only|just|a\s+period\s+of)\s+)?{LENGTH}(?!-)(?P<of>\s+of\b)?",
     UNITS,
 )
 def _after(found: Found) -> Expression | None:
-    if found.precedes(r"of\s+(?:age|gestation)|ago\b"):
+    glosses = found.follows(r"\d,") or found.precedes(
+        r"(?:had|has|have)\b"
+    )  # "in 2004, after two years"
+    if found.precedes(r"(?:age|gestation|ago)\b") or (glosses and not found["of"]):
         return None
-    if found.precedes(r"(?:of\s+)?follow[-\s]?up"):
-        return found.says(Offset(_length(found), 1, "follow-up"))
-    stay = found.precedes(rf"(?:of|in)\s+(?:the\s+)?{_IN_HOSPITAL}")
-    return found.says(Offset(_length(found), 1, Event("admission") if stay else "told"))
+    if found.precedes(r"follow[-\s]?up"):
+        says = found.says(Offset(_length(found), 1, "follow-up"))
+        return replace(says, end=found.match.end("length"))
+    return found.says(Offset(_length(found), 1, "next" if found["of"] else "told"))
 
 
 @RULES.add("in-a-length", rf"in\s+{LENGTH}(?P<time>['’]s?\s+time)?", UNITS)
 def _in(found: Found) -> Expression | None:
     # "It was built in two years" is a length. Only what is yet to come is put off by it.
-    ahead = r"""(?:\b(?:will|shall|due|again|back|review|recheck|follow[-\s]?up|expires?|starts|is\s+to
-        |(?:plan|going|expect|hope)s?\s+to)\b|['’]ll\b)[^.;]*"""
+    ahead = r"""(?:\b(?:will|shall|due|again|back|review|recheck|follow[-\s]?up|expires?|starts
+        |is\s+to|(?:plan|going|expect|hope)s?\s+to)\b|['’]ll\b)[^.;]*"""
     if not (found["time"] or found.follows(ahead) or found.precedes(r",?\s*\w+\s+will\b")):
         return None
     return found.says(Offset(_length(found), 1, "now"))
@@ -209,7 +219,8 @@ def _age(found: Found) -> Expression:
 @RULES.add(
     "postoperative-day",
     rf"""(?-i:POD)[-\s]?{_NUMBER}
-    |{_AFTER_SURGERY}\s+(?P<unit>day|week|month)\s+(?:\(POD\)\s+)?(?P<count>\d{{1,3}}\b|{NUMBER_WORD})
+    |{_AFTER_SURGERY}[-\s]+(?P<unit>day|week|month)[-\s]+(?:\(POD\)\s+)?
+      (?P<count>\d{{1,3}}\b|{NUMBER_WORD})
     |(?:the\s+)?(?P<nth>{ORDINAL})\s+(?:{_AFTER_SURGERY}\s+(?P<of>day|week|month)\b|(?-i:POD)
       |day\s+{_AFTER_SURGERY})
     |(?:day\s+|(?-i:D))(?P<day>\d{{1,3}}|{NUMBER_WORD})\s+{_AFTER_SURGERY}""",
@@ -218,7 +229,7 @@ def _age(found: Found) -> Expression:
 def _postoperative_day(found: Found) -> Expression:
     count = number(found["number"] or found["count"] or found["nth"] or found["day"])
     unit = cast(Grain, (found["unit"] or found["of"]).lower() or "day")
-    return found.says(Offset(_whole(count, unit), 1, Event("operation")))
+    return found.says(Offset(_whole(count, unit), 1, Event("operation", 0)))
 
 
 @RULES.add(
@@ -229,7 +240,7 @@ def _postoperative_day(found: Found) -> Expression:
 )
 def _hospital_day(found: Found) -> Expression:
     count = number(found["number"] or found["nth"])
-    return found.says(Offset(_whole(max(count - 1, 0)), 1, Event("admission")))
+    return found.says(Offset(_whole(count), 1, Event("admission", 1)))
 
 
 @RULES.add(
@@ -244,6 +255,4 @@ def _numbered_day(found: Found) -> Expression | None:
         return None
     if found["nth"] and not way and not found.follows(r"\b(?:on|by|at|in|from|until)"):
         return None
-    if way:  # The first day of something is the day on which it starts.
-        return found.says(Offset(_whole(max(count - (way == "of"), 0)), 1, "next"))
-    return found.says(Offset(_whole(count), 1, Event("")))
+    return found.says(Offset(_whole(count), 1, "next" if way else Event("")))

@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 
-from closeread.timex.grammar.forms import Date, Expression, NumericDate, Weekday
+from closeread.timex.grammar.forms import Date, Expression, NumericDate, Sign, Weekday
 from closeread.timex.grammar.rules import Found, Rules
 from closeread.timex.grammar.vocabulary import (
+    CLAUSE_ENDS,
     DAY_NUMBER,
     MONTH,
     MONTH_NAME,
@@ -21,24 +22,28 @@ from closeread.timex.grammar.vocabulary import (
 
 RULES = Rules()
 
-MEASURE = r"""(?:ft|feet|foot|m|km|miles?|nm|sm|met(?:er|re)s?|yards?|knots?|kts?|mph|rpm|fpm|psi
-    |lbs?|pounds?|kg|mg|mcg|g|ml|cc|iu|ui|units?|gallons?|lit(?:er|re)s?|tons?|tonnes?|degrees?|ms
-    |[kmgt]i?b|[km]?hz|msl|agl|cm|mm|mmhg|dollars|euros?|eur|usd|gbp|percent|per\s+cent|people|men
-    |women|times|cells|copies|seconds|minutes|days|weeks|months|years)\b|[%°/]|-(?:ft|foot)"""
+MEASURE = r"""(?:ft|feet|foot|km|miles?|nm|sm|met(?:er|re)s?|yards?|knots?|kts?|mph|rpm|fpm|psi
+    |lbs?|pounds?|kg|mg|mcg|ml|cc|iu|ui|units?|gallons?|lit(?:er|re)s?|tons?|tonnes?|degrees?
+    |(?-i:m|g|ms|U)|[kmgt]i?b|[km]?hz|msl|agl|cm|mm|mmhg|dollars|euros?|eur|usd|gbp|percent
+    |per\s+cent|people|men|women|times|cells|copies|seconds|minutes|days|weeks|months|years)\b
+    |[%°/]|-(?:ft|foot)"""
 # Words after which a number or a name labels something.
-LABEL = r"""\b(?:nos?\.?|number|port|build|version|release|room|suite|flight|model|route|highway|rule
-    |section|article|chapter|page|pp?\.|paragraph|ticket|issue|pr|id|pid|code|error|unit|form|box
-    |figure|fig\.?|table|exhibit|runway|serial|ext\.?|grade|stage|score|v)|[§\#$£€]"""
+LABEL = r"""\b(?:nos?\.?|number|port|build|version|release|room|suite|flight|model|route|highway
+    |rule|section|article|chapter|page|pp?\.|paragraph|ticket|issue|pr|id\.?|pid|code|error|unit
+    |form|box|figure|fig\.?|table|exhibit|runway|serial|ext\.?|grade|stage|score|v
+    |U\.S\.C\.(?:A\.)?|C\.F\.R\.|\dd\s+(?:at|\d+,))|[§\#$£€]"""
 PLACE_OR_TITLE = r"""(?-i:Street|St\b|Road|Rd\b|Lane|Avenue|Ave\b|Drive|Square|Hill|Bridge|Times
-    |Telegraph|Mail|Herald|Express|Mirror|Show|Revolution|Movement|Island|Agreement)"""
+    |Telegraph|Mail|Herald|Express|Mirror|Show|Revolution|Movement|Island)"""
 GOVERNS = r"""\b(?:in|for|from|to|and|or|since|until|till|by|of|through(?:out)?|during|before|after
-    |between|around|on)(?:\s+the)?"""
+    |between|around|on|into)(?:\s+the)?"""
 _ERA = r"(?-i:B\.?C\.?E\b|B\.C\.|BC\b|A\.D\.|AD\b|C\.E\.|CE\b)"
-_NO_MORE_DIGITS = r"(?![\d%]|[.,:]\d)"
-AND_YEAR = rf"""(?:(?:\s*,\s*|\s+(?:of\s+)?)(?:(?P<old>\d{{1,4}})\s?(?P<era>{_ERA})
-    |(?:AD\s)?(?P<year>1\d\d\d|2[01]\d\d|(?<=\s)[1-9]\d\d(?=\s*(?:[.;)]|,\s|$))){_NO_MORE_DIGITS}
-      (?!\s*(?:hrs|hours|UTC|GMT|Z\b))
+# "In 2003.4 The bank" has a footnote's number.
+_NO_MORE_DIGITS = r"(?![\d%]|:\d|[.,]\d(?!\d?(?:\s+(?-i:[A-Z])|\s*$|\s+(?:and|the|but)\b)))"
+AND_YEAR = rf"""(?:(?:\s*,\s*|\s+(?:of\s+)?|/(?=\d{{4}}))(?:(?P<old>\d{{1,4}})\s?(?P<era>{_ERA})
+    |(?:AD\s)?(?P<year>1\d\d\d|2[01]\d\d|(?<=\s)[1-9]\d\d(?=\s*(?:[.;)]|,\s|$)))
+      (?![\d%]|:\d|\s*(?:hrs|hours|UTC|GMT|Z\b))
     |['’](?P<short>\d\d)\b))?"""
+_AND_SIGN = rf"(?:\.?\s+(?P<trailing>last|next){CLAUSE_ENDS})?"
 _DAY = rf"(?P<day>{DAY_NUMBER}(?:\s?(?:st|nd|rd|th)\b)?|{ORDINAL_WORD})"
 
 
@@ -50,9 +55,13 @@ def stated_year(found: Found) -> int | None:
     return full_year(digits) if digits else None
 
 
+def _sign(found: Found) -> Sign | None:
+    return read_sign(found["sign"] or found["trailing"])
+
+
 def _date(found: Found) -> Date:
     day = number(found["day"]) if found["day"] else None
-    return Date(stated_year(found), month_number(found["month"]), day, read_sign(found["sign"]))
+    return Date(stated_year(found), month_number(found["month"]), day, _sign(found))
 
 
 @RULES.add(
@@ -101,7 +110,11 @@ def _numeric(found: Found) -> Expression | None:
     return found.says(NumericDate(first, second, year), weak=weak)
 
 
-@RULES.add("numeric-day", r"(?<![./,-])(?P<first>\d\d?)/(?P<second>\d\d?)\b(?![./]\d|/)")
+@RULES.add(
+    "numeric-day",
+    r"""(?<![./,-])(?P<first>\d\d?)(?:/|(?<=\d\d)-(?=\d\d\s\d\d:))
+    (?P<second>\d\d?)\b(?![./]\d|/)""",
+)
 def _numeric_day(found: Found) -> Expression | None:
     first, second = int(found["first"]), int(found["second"])
     if min(first, second) > 12 or max(first, second) > 31 or not first * second:
@@ -133,11 +146,15 @@ def _numeric_month(found: Found) -> Expression | None:
 
 @RULES.add(
     "day-month",
-    rf"(?<![:.]){_DAY}(?:\s+day)?(?:\s+of\s+|\s*|-){MONTH}{AND_YEAR}",
+    rf"(?<![:.]){_DAY}(?:\s+day)?(?:\s+of\s+|\s*|-|(?<=\d)\.\s){MONTH}{AND_YEAR}{_AND_SIGN}",
     needs=MONTH_NAME,
 )
 def _day_month(found: Found) -> Expression | None:
     date = _date(found)
+    if re.match(r"\d+\.", found.match[0]) and not (
+        found.follows(GOVERNS) or found.precedes(r",?\s*\d\d?:")
+    ):
+        return None  # "3. May 2020 was wet" is an item of a list.
     if date.year is None:
         spelt = found["day"][0].isalpha() and "of" not in found.match[0].lower().split()
         is_verb = found["month"] in ("may", "march", "mar", "dec") and not found.follows(r"\bon")
@@ -150,7 +167,8 @@ def _day_month(found: Found) -> Expression | None:
 
 @RULES.add(
     "month-day",
-    rf"{MONTH}\s*(?:the\s+)?{_DAY}\b(?![:.]\d|,\d{{3}}\b|\s*[ap]\.?m\b){AND_YEAR}",
+    rf"""{MONTH}(?:\s*(?:the\s+)?|,\s(?=\w{{1,4}},\s\d{{4}})){_DAY}\b
+    (?![:.]\d|,\d{{3}}\b|\s*[ap]\.?m\b){AND_YEAR}""",
     needs=MONTH_NAME,
 )
 def _month_day(found: Found) -> Expression | None:
@@ -204,9 +222,10 @@ def _era_year(found: Found) -> Expression:
 )
 def _year(found: Found) -> Expression | None:
     year = int(found["year"])
-    if found.follows(LABEL) or found.precedes(rf"{MEASURE}(?<!/)|(?:\w+\s){{1,2}}{PLACE_OR_TITLE}"):
+    if found.follows(LABEL) or found.precedes(rf"{MEASURE}|(?-i:\w+\s(?:Street|Road|Avenue))"):
         return None
-    if found.follows(r"(?<!mid)(?<!pre)(?<!post)(?<!\d{4})(?<=\w)-") and found.before[-1] == "-":
+    coded = re.search(r"(?<!mid)(?<!pre)(?<!post)(?<!\d{4})(?<=\w)-$", found.before)
+    if coded or re.match(r"\(\w{1,3}\)|-[A-Z]", found.after):  # 92-1225, 1821(d), 2006-AF1
         return None
     says = found.says(Date(year), weak=not _is_year(found, year))
     if not found["last"]:
@@ -222,13 +241,13 @@ def _is_year(found: Found, year: int) -> bool:
     if year < 1000:
         return found.style.early_years and found.precedes(r"[,.;]")
     if found.precedes(r"(?-i:(?!(?:was|has|as|is|his|its|this|\w+ss)\b)[a-z]+s)\b"):  # "2000 votes"
-        return year % 100 != 0 and found.follows(r"\b(?:in|the|since|its|his|her|their)")
+        return year % 100 != 0 and found.follows(r"\b(?:in|the|since|its|his|her|their|post-|pre-)")
     if year < 1500 and not found.style.early_years:
         return found.follows(r"\b(?:in|since|year)") and found.precedes(r"[,.;)]|$|(?:the|he)\b")
     if found.follows(r"\b(?:about|approximately|at)"):
         return not found.follows(r"\bat") and not found.style.compact_clocks
     return found.follows(
-        rf"""{GOVERNS}|\b(?:the|an?|his|her|its|their|years?|circa|ca?\.|born|died|fiscal|FY)
+        rf"""{GOVERNS}|\b(?:the|an?|his|her|its|their|years?|circa|(?<!\.)(?-i:ca?\.)|born|died|fiscal|FY)
         |['’]s|^[\W_]*|[(,–\[]|\b(?:pre|post)-"""
     )
 
@@ -246,16 +265,22 @@ def _day_of_month(found: Found) -> Expression:
     return replace(says, start=says.start - 4 * found.before.lower().endswith("the "))
 
 
-@RULES.add("weekday", rf"{SIGN}(?P<weekday>{WEEKDAY})", needs="day")
+@RULES.add("weekday", rf"{SIGN}(?P<weekday>{WEEKDAY}){_AND_SIGN}", needs="day")
 @RULES.add(
     "short-weekday",
     r"(?P<weekday>(?-i:Mon|Tues?|Weds?|Thu|Thurs?|Fri|Sat|Sun))\b(?:\.(?=,|\s\w))?",
     needs="mon|tue|wed|thu|fri|sat|sun",
 )
 def _weekday(found: Found) -> Expression | None:
-    if found.precedes(PLACE_OR_TITLE) or found.follows(r"\b(?:every|each|(?-i:Black|Bloody))"):
+    if found.precedes(PLACE_OR_TITLE) or found.follows(r"\b(?:every|each|a|(?-i:Black|Bloody))"):
         return None
     short = found.name == "short-weekday"
+    if (
+        short
+        and found.follows(r"\b(?-i:(?!On|At|Date|Sent)[A-Z][a-z]+)")
+        and found["weekday"] == "Sun"
+    ):
+        return None  # a newspaper
     sure = not short or (found.follows(r"\bon|^\W*") and found.precedes(r"[:,.]|$"))
-    weekday = Weekday(weekday_index(found["weekday"]), read_sign(found["sign"]))
+    weekday = Weekday(weekday_index(found["weekday"]), _sign(found))
     return found.says(weekday, weak=not sure)

@@ -7,9 +7,9 @@ from functools import cache
 from closeread.timex.grammar import clocks, counts, dates, stretches
 from closeread.timex.grammar.events import with_event
 from closeread.timex.grammar.forms import Expression, Offset
-from closeread.timex.grammar.joining import joined
+from closeread.timex.grammar.joining import joined, with_prefixes
 from closeread.timex.grammar.ranges import with_bare_numbers, with_ranges
-from closeread.timex.grammar.rules import Found, Style
+from closeread.timex.grammar.rules import Style
 from closeread.timex.grammar.vocabulary import FLAGS, MONTH_NAME
 from closeread.timex.values import Relation
 from closeread.timex.zones import NAMED_ZONE
@@ -21,7 +21,7 @@ _RELATION = re.compile(
     r"""\b(?:(?P<at>(?:shortly|just|soon|right|immediately|little|on\s+or)\s+(?:after|before))
       |(?P<since>since|from|(?:starting|beginning|effective)(?:\s+(?:on|in|at|from))?)
       |(?P<after>after|following|post)|(?P<until>until|till|through|up\s+to)
-      |(?P<by>by|no\s+later\s+than)|(?P<before>before|prior\s+to|ahead\s+of|pre))
+      |(?P<by>by|within|no\s+later\s+than)|(?P<before>before|prior\s+to|ahead\s+of|pre))
     [-\s]+(?:(?:the|about|around|approximately|at\s+least)\s+)?~?$""",
     FLAGS,
 )
@@ -52,15 +52,18 @@ def find_style(text: str) -> Style:
 
 def find_expressions(text: str, start: int, end: int, style: Style) -> list[Expression]:
     """The expressions of the sentence `text[start:end]`, in order."""
-    pieces = with_bare_numbers(text, start, end, _pieces(text, start, end, style))
-    found = with_ranges(text, start, joined(text, pieces))
-    found = [one for one in found if not one.weak or (style.is_question and one.clock)]
-    done = []
-    for index, one in enumerate(found):
-        limit = found[index + 1].start if index + 1 < len(found) else end
-        if whole := with_event(text, start, limit, one):
-            done.append(_with_relation(text[max(start, one.start - _REACH) : one.start], whole))
-    return done
+    pieces = _pieces(text, start, end, style)
+    pieces = with_prefixes(text, with_bare_numbers(text, start, end, pieces))
+    whole: list[Expression] = []
+    limit = end
+    for piece in reversed(pieces):
+        whole += filter(None, [with_event(text, start, limit, piece)])
+        limit = limit if piece.weak else piece.start
+    return [
+        _with_relation(text[max(start, one.start - _REACH) : one.start], one)
+        for one in with_ranges(text, start, joined(text, whole[::-1]))
+        if not one.weak or (style.is_question and one.clock)
+    ]
 
 
 @cache
@@ -76,20 +79,19 @@ def _pieces(text: str, start: int, end: int, style: Style) -> list[Expression]:
         if rule.needs not in holds:
             holds[rule.needs] = _compiled(rule.needs).search(text, start, end) is not None
         if holds[rule.needs]:
-            matches = rule.pattern.finditer(text, start, end)
-            found += filter(None, (rule.read(Found(rule.name, match, style)) for match in matches))
+            found += rule.find(text, start, end, style)
     kept: list[Expression] = []
     for piece in sorted(found, key=lambda piece: (piece.start, -piece.end, piece.weak)):
         if not kept or piece.start >= kept[-1].end:
             kept.append(piece)
-        elif piece.end > kept[-1].end and _gives_way(kept[-1], piece):
+        elif piece.end > kept[-1].end and _gives_way(kept[-1]):
             kept[-1] = piece
     return kept
 
 
-def _gives_way(first: Expression, second: Expression) -> bool:
-    """ "After two days" to "two days later"; "the year" to "year-end"; "that May" to "May 5"."""
-    return first.weak or first.rules[0] in ("after-a-length", "in-a-length", "month")
+def _gives_way(first: Expression) -> bool:
+    """ "After two days" does to "two days later", and "that May" to "May 5"."""
+    return first.weak or first.rules[0] in ("after-a-length", "in-a-length", "at-a-length", "month")
 
 
 def _with_relation(before: str, one: Expression) -> Expression:

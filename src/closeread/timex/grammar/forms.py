@@ -80,6 +80,8 @@ class Event:
     """An event that the text names, or with no words the one that its day numbers count from."""
 
     words: str
+    # Where days are numbered, the number of its own: 1 for "hospital day 3", 0 for "POD 3".
+    first_day: int | None = None
 
 
 @dataclass(frozen=True)

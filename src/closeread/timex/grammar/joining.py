@@ -8,10 +8,13 @@ from closeread.timex.grammar.forms import (
     Annual,
     Date,
     Days,
+    Event,
     Expression,
     Inside,
     Length,
     Neighbour,
+    Nth,
+    NumericDate,
     Offset,
     Portion,
     Weekday,
@@ -23,7 +26,7 @@ from closeread.timex.grammar.vocabulary import FLAGS
 _GLUE = re.compile(
     r"""[\s,]*+(?:[-–—@:(]\s*+)?
     (?:(?:on|at|of|in|around|about|approximately|approx\.?|roughly|the|early|late|just|shortly
-    |sometime|some\s+time|or)\s++){0,4}~?\s?""",
+    |between|sometime|some\s+time|or)\s++){0,4}~?\s?""",
     FLAGS,
 )
 _BESIDE = re.compile(r"[-\s]*+(?:the\s++(?:month\s+of\s+|year\s+)?)?", FLAGS)
@@ -36,7 +39,7 @@ Join = Callable[[Expression, Expression, str], Expression | None]
 def joined(text: str, pieces: list[Expression]) -> list[Expression]:
     """ "Tuesday", "6 June" and "15:42" side by side are one expression."""
     done: list[Expression] = []
-    for piece in _with_prefixes(text, pieces):
+    for piece in pieces:
         if done and piece.start < done[-1].end:
             continue
         while done and (both := _join(text, done[-1], piece)):
@@ -46,7 +49,7 @@ def joined(text: str, pieces: list[Expression]) -> list[Expression]:
     return done
 
 
-def _with_prefixes(text: str, pieces: list[Expression]) -> list[Expression]:
+def with_prefixes(text: str, pieces: list[Expression]) -> list[Expression]:
     """Gives "the end of" and "two days before" the time that follows them, last first."""
     done: list[Expression] = []
     for piece in reversed(pieces):
@@ -65,6 +68,12 @@ def _prefixed(first: Expression, second: Expression) -> Expression | None:
             if isinstance(inner, Portion) and _is_day(second.days):  # "late on Friday"
                 return replace(both, rules=second.rules)
             return replace(both, days=Inside(inner, second.days))
+        case Offset(length, _, "next") if first.rules == ("numbered-day",) and second.days:
+            if isinstance(month := second.days, Date) and month.month and not month.day:
+                return replace(both, days=replace(month, day=length.most))
+            return replace(both, days=Inside(Nth(length.most, "day"), second.days))
+        case Offset(_, _, "next") if first.rules == ("after-a-length",):
+            return None
         case Offset(length, _, "next") if length.most == 0 and second.days:  # "the night of 3 May"
             return replace(both, part=first.part or second.part)
         case Offset(_, _, "next") if not second.weak and (second.days or second.clock):
@@ -81,14 +90,15 @@ def _is_day(days: Days | None) -> bool:
 
 
 def _join(text: str, first: Expression, second: Expression) -> Expression | None:
-    if first.clock and second.clock and (restated := _RESTATED.match(text, first.end)):
-        # "9 a.m. local time (0100 UTC)" states one time twice.
-        if second.end <= restated.end():
-            return replace(first, end=restated.end(), rules=(*first.rules, "restated-clock"))
+    restated = _RESTATED.match(text, first.end) if first.clock and second.clock else None
+    if restated and second.end <= restated.end():  # "9 a.m. local time (0100 UTC)"
+        return replace(first, end=restated.end(), rules=(*first.rules, "restated-clock"))
     between = text[first.end : second.start]
     if len(between) > 60 or first.until or second.until or not _GLUE.fullmatch(between):
         return None
-    if re.search(r"\bor\b(?!\s+(?:about|around))", between):
+    if re.search(r"\bor\b(?!\s+(?:about|around))", between) or (
+        "between" in between and second.days
+    ):
         return None
     for name, join in JOINS.items():
         if both := join(first, second, between):
@@ -113,15 +123,19 @@ def _day_and_time(first: Expression, second: Expression, between: str) -> Expres
     dated, other = (first, second) if first.days else (second, first)
     if dated.days is None:  # "six in the morning"
         return first if between.strip() or not first.weak else None
-    if dated.weak and other.weak:
+    if dated.weak and (other.weak or (isinstance(dated.days, NumericDate) and between.strip())):
+        return None
+    if "between" in between and (dated is second or other.clock is None):
         return None
     if isinstance(dated.days, Date) and dated.days.day is None:
         return None
     if isinstance(dated.days, Offset):
         within_a_day = dated.days.length.unit in ("second", "minute", "hour")
-        if within_a_day and other.clock:  # "ten minutes later, at 14:20"
+        if (
+            within_a_day and other is second and other.clock and dated.days.base == "told"
+        ):  # "ten minutes later, at 14:20"
             return other
-        if within_a_day or dated.days.base == "next":
+        if within_a_day:
             return None
     if other.weak and other.clock and other is second and not re.search(r"\bat\b|^\W*$", between):
         return None
@@ -175,8 +189,8 @@ def _two_names(first: Expression, second: Expression, between: str) -> Expressio
     for named, other in ((second, first), (first, second)):
         if names_date(other.days) or named.also:
             continue
-        open_ended = isinstance(other.days, Offset) and other.days.base == "next"
-        counted = is_counted(other.days) and not open_ended and not other.weak
+        of_event = isinstance(other.days, Offset) and isinstance(other.days.base, Event)
+        counted = is_counted(other.days) and not of_event and not other.weak
         if names_date(named.days) and isinstance(other.days, Weekday):
             return replace(named, also=other.days)
         if names_date(named.days) and counted and not named.weak and other is first:

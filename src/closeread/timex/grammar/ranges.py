@@ -8,12 +8,12 @@ from closeread.timex.grammar.vocabulary import DAY_NUMBER, FLAGS, number
 from closeread.timex.values import HOUR
 
 _LINK = re.compile(
-    r"""\s*+(?:(?P<dash>[-–—]{1,2}|->|→)|,?\s*+(?:to|until|till|through|thru|(?P<and>and))\s)\s*+
+    r"""\s*+(?:(?P<dash>[-–—]{1,2}|[-=]>|→)|,?\s*+(?:to|until|till|through|thru|(?P<and>and))\s)\s*+
     (?:(?:about|around|approximately|roughly|the|at\s+least|c\.)\s++|~){0,2}""",
     FLAGS,
 )
-_LISTED = re.compile(r"\s*+(?:,|,?\s*+(?:and|or))\s*+(?:(?:on|in|again)\s++){0,2}", FLAGS)
-_BETWEEN = re.compile(r"\bbetween\s+(?:\w+\s+){0,2}~?$", FLAGS)
+_LISTED = re.compile(r"\s*+(?:,?\s*+(?:and|or)\b|[,/])\s*+(?:(?:on|in|again)\s++){0,2}", FLAGS)
+_BETWEEN = re.compile(r"\bbetween\s+(?:\w+\s+){0,3}~?$", FLAGS)
 _OPENS = re.compile(r"\b(?:from|between)\s+(?:\w+\s+)?~?$", FLAGS)
 _MOVED = re.compile(
     r"\b(?:moved|postponed|rescheduled|changed|forward|back|pushed)\s+from\s+$", FLAGS
@@ -30,7 +30,6 @@ _DAY_AFTER = re.compile(
 _YEAR_BEFORE = re.compile(r"(?<![\w.,])(?P<year>\d{1,4})(?:\s?[-–]\s?|\s+(?:to|and)\s+)$", FLAGS)
 _HALF_A_DAY = 12 * HOUR
 _REACH = 40
-RULE_NAMES = ("bare-number", "range", "list")
 
 
 def with_bare_numbers(text: str, start: int, end: int, found: list[Expression]) -> list[Expression]:
@@ -105,19 +104,10 @@ def _range(text: str, start: int, first: Expression, second: Expression) -> Expr
     if link is None or first.until or second.until:
         return None
     before = text[max(start, first.start - _REACH) : first.start]
-    opened = _OPENS.search(before) is not None
-    if _MOVED.search(before) or (link["and"] and not _BETWEEN.search(before)):
+    between = _BETWEEN.search(before) or "between" in text[first.start : first.end].lower()
+    if _MOVED.search(before) or (link["and"] and not between):
         return None
-    if (first.clock is None) != (second.clock is None) and not (first.days and second.days):
-        return None
-    if first.weak and second.weak and not (opened and first.rules == second.rules == ("month",)):
-        return None
-    if (first.days is None and first.clock is None) or (
-        link["dash"]
-        and _is_year(first) != _is_year(second)
-        and second.weak
-        and "now" not in second.rules
-    ):
+    if not _are_alike(first, second, before, dashed=bool(link["dash"])):
         return None
     opening, closing = replace(first, days=_with_year(first.days, second.days)), second
     if first.clock and second.clock:
@@ -136,8 +126,20 @@ def _range(text: str, start: int, first: Expression, second: Expression) -> Expr
     )
 
 
-def _is_year(one: Expression) -> bool:
-    return isinstance(one.days, Date) and one.days.month is None and one.days.day is None
+def _are_alike(first: Expression, second: Expression, before: str, *, dashed: bool) -> bool:
+    """Whether two expressions can be the ends of one range."""
+    if not (first.days and second.days) and not (first.clock and second.clock):
+        return False
+    opening, closing = _year(first), _year(second)
+    if first.weak and second.weak:
+        if opening and closing:  # "Eastern Theater 1861-1863"
+            return 1700 < opening < closing <= opening + 30 and not re.search(r"[§\d]", before[-8:])
+        return _OPENS.search(before) is not None and first.rules == second.rules == ("month",)
+    return not (dashed and second.weak and closing and not opening)
+
+
+def _year(one: Expression) -> int | None:
+    return one.days.year if isinstance(one.days, Date) and one.days.month is None else None
 
 
 def _with_year(days: Days | None, later: Days | None) -> Days | None:
@@ -145,6 +147,9 @@ def _with_year(days: Days | None, later: Days | None) -> Days | None:
     last = innermost(later)
     if isinstance(days, Inside):
         return replace(days, outer=_with_year(days.outer, later))
+    match days, last:
+        case Date(int(year), None), Date(int(later_year)) if later_year < 1 < year:  # 499-493 BC
+            return Date(1 - year)
     if not isinstance(days, Annual) or not isinstance(last, Annual) or days.year is not None:
         return days
     if isinstance(days, Date) and isinstance(last, Date):
@@ -162,7 +167,7 @@ def _sharing(first: Clock, second: Clock) -> tuple[Clock, Clock]:
     """Two ends of a range with each other's zone, and "a.m." or "p.m." as makes it shortest."""
     first = replace(first, zone=first.zone or second.zone)
     second = replace(second, zone=second.zone or first.zone)
-    if first.dial == "12" and second.dial == "am/pm":
+    if first.dial != "am/pm" == second.dial and HOUR <= first.seconds < 13 * HOUR:
         seconds = second.seconds - (second.seconds - first.seconds) % _HALF_A_DAY
         first = replace(first, seconds=seconds % (2 * _HALF_A_DAY), dial="am/pm")
     elif second.dial == "12" and (first.dial != "24" or first.seconds < _HALF_A_DAY):

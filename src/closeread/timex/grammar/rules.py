@@ -1,12 +1,13 @@
 """A rule: a name, a pattern, and what a match of it says."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from closeread.timex.grammar.forms import Clock, Days, Expression
 from closeread.timex.grammar.vocabulary import FLAGS
+from closeread.timex.zones import is_no_zone
 
 _REACH = 48  # characters on each side that a rule may look at
 
@@ -28,6 +29,7 @@ class Found:
     name: str
     match: re.Match[str]
     style: Style
+    sentence: tuple[int, int]
 
     def __getitem__(self, group: str) -> str:
         """What a group matched; empty if it took no part, or the pattern has none of that name."""
@@ -36,12 +38,12 @@ class Found:
     @property
     def before(self) -> str:
         start = self.match.start()
-        return self.match.string[max(self.match.pos, start - _REACH) : start]
+        return self.match.string[max(self.sentence[0], start - _REACH) : start]
 
     @property
     def after(self) -> str:
         end = self.match.end()
-        return self.match.string[end : min(self.match.endpos, end + _REACH)]
+        return self.match.string[end : min(self.sentence[1], end + _REACH)]
 
     def follows(self, pattern: str) -> bool:
         """Whether the words before it end with the pattern."""
@@ -79,6 +81,15 @@ class Rule:
     def pattern(self) -> re.Pattern[str]:
         # A match starts a word, but for the "T" of an ISO timestamp.
         return re.compile(rf"(?:\b(?=\w)|(?=T\d))(?:{self.source})", FLAGS)
+
+    def find(self, text: str, start: int, end: int, style: Style) -> Iterator[Expression]:
+        """What it reads in the sentence `text[start:end]`."""
+        for whole in self.pattern.finditer(text, start, end):
+            match: re.Match[str] | None = whole
+            if "zone" in self.pattern.groupindex and whole["zone"] and is_no_zone(whole["zone"]):
+                match = self.pattern.match(text, whole.start(), whole.start("zone"))
+            if match and (read := self.read(Found(self.name, match, style, (start, end)))):
+                yield read
 
 
 class Rules(list[Rule]):

@@ -46,14 +46,22 @@ _FINER |= {"week": ("day", 7), "day": ("hour", 24), "hour": ("minute", 60)}
 _FINER |= {"minute": ("second", 60)}
 _VAGUE = {"couple": (2, 3), "few": (2, 5), "several": (2, 9), "some": (2, 9), "many": (5, 30)}
 _UNIT = r"""(?:(?:second|sec|minute|min|hour|hr|day|night|week|wk|fortnight|month|year|yr|decade)s?
-    |century|centuries|(?<=\d)h|(?<=\d\s)h)\b"""
+    |century|centuries|(?<=\d)h|(?<=\d\s)h)(?![a-z])"""
 _NUMBER = rf"(?:(?<![\d.,/+])\d{{1,4}}(?:\.\d\d?|½)?(?![\d,])|{NUMBER_WORD}(?:\s\(\d{{1,3}}\))?)"
 _HALF = r"(?:[-\s]and[-\s](?:a[-\s])?half)"
 _COUNT = rf"""(?:{_NUMBER}(?:\s?[-–]\s?{_NUMBER}|\s+(?:to|or)\s+{_NUMBER}|{_HALF})?
     |half\s+an?|an?\s+half|(?:a\s+)?few|a\s+couple(?:\s+of)?|several|some|many|an?\b)"""
 _TERM = rf"{_COUNT}[-\s]{{0,3}}(?:(?:more|further|full|whole|consecutive|additional)\s+)?{_UNIT}"
+# After a unit, only a finer one: "2 hours and 15 minutes", but not "8 weeks, 3 years earlier".
+_FINER_UNITS = {"year": "month|week|day", "month": "week|day", "week": "day", "day": "hour|hr"}
+_FINER_UNITS |= {"hour": "min", "hr": "min", "h": "m", "minute": "sec", "min": "sec"}
+_AND = r"(?:,?\s+and\s+|,?\s*)(?:\d\d?|(?:one|t[ehw]|f[io]|s[ei]|e[il]|ni)[a-z-]{1,12})\s?"
+_FINER_TERM = "|".join(
+    rf"(?:(?<={unit})|(?<={unit}s)){_AND}(?:{finer})(?:in|inute|ute|ond)?s?\b"
+    for unit, finer in _FINER_UNITS.items()
+)
 LENGTH = rf"""(?P<length>(?:{HEDGE}\s+|exactly\s+)?{_TERM}
-    (?:{_HALF}|\s+or\s+(?:two|so)\b|(?:,?\s+and|,)?\s+(?=\d|{NUMBER_WORD}){_TERM}){{0,2}})"""
+    (?:{_HALF}|\s+or\s+(?:two|so)\b|{_FINER_TERM}){{0,2}})"""
 _TERMS = re.compile(rf"(?P<count>{_COUNT})?[-\s]*(?:[a-z]+\s+)??(?<![a-z])(?P<unit>{_UNIT})", FLAGS)
 _HEDGED = re.compile(rf"{HEDGE}\s+(?={_COUNT})", FLAGS)
 
@@ -93,15 +101,13 @@ def read_sign(words: str | None) -> Sign | None:
 
 def read_length(words: str) -> Length:
     """The value of what `LENGTH` matched, or of a bare plural, in the finest unit that it needs."""
-    words = words.lower().removeprefix("exactly")
+    words = re.sub(r"(?<=\d)m\b", "min", words.lower().removeprefix("exactly").strip())
     hedge = _HEDGED.match(words)
     least = most = 0.0
     unit: Grain | None = None
     for term in _TERMS.finditer(words, hedge.end() if hedge else 0):
         own, times = next(v for k, v in _UNITS.items() if _unit_key(term["unit"]) == k)
         scale = _scale(unit, own) if unit else 1
-        if scale is None:
-            break
         low, high = _count(term["count"])
         least, most, unit = least * scale + low * times, most * scale + high * times, own
     assert unit is not None
@@ -118,11 +124,11 @@ def _unit_key(word: str) -> str:
     return next(key for key in (word[:3], word[:2], word[:1]) if key in _UNITS)
 
 
-def _scale(coarse: Grain, fine: Grain) -> int | None:
+def _scale(coarse: Grain, fine: Grain) -> int:
+    if fine == "week":
+        return _scale(coarse, "day") // 7
     scale = 1
     while coarse != fine:
-        if coarse not in _FINER:
-            return None
         coarse, times = _FINER[coarse]
         scale *= times
     return scale
