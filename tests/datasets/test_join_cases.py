@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SCRIPT = Path(__file__).parents[2] / "scripts" / "join-cases"
+SCRIPT = Path(__file__).parents[2] / "scripts" / "join_cases.py"
 TEXT = "The café’s pump failed on 3\n   May 2021."
 
 

@@ -78,7 +78,7 @@ def main() -> None:
     try:
         cases = join_all(options.texts, options.labels, options.split)
     except (OSError, ValueError) as error:
-        sys.exit(f"join-cases: {error}")
+        sys.exit(f"join_cases.py: {error}")
     for case in cases:
         print(json.dumps(case))
 
