@@ -1,4 +1,4 @@
-"""The paper's heads: the question extractor (eq. 2-4) and the relation MLP (eq. 6-7)."""
+"""The paper's heads: the question extractor (eq. 2-3) and the relation MLP (eq. 6-7)."""
 
 import torch
 from torch import Tensor, nn
@@ -7,7 +7,7 @@ from closeread.encoder.attention import MASKED
 
 
 class Extractor(nn.Module):
-    """Attention logits over a question's tokens, for its event or for its relation."""
+    """Attention logits over a question's tokens, for its event or its relation (eq. 2-3)."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -18,7 +18,7 @@ class Extractor(nn.Module):
 
 
 class RelationMlp(nn.Module):
-    """One logit for each word; its sigmoid equals the paper's two-way softmax."""
+    """Eq. 6-7. One logit for each word; its sigmoid equals the paper's two-way softmax."""
 
     def __init__(self, width: int, dropout: float, *, products: bool) -> None:
         super().__init__()

@@ -89,7 +89,7 @@ class TemporalNetwork(nn.Module):
         if settings.decomposition == "attention":
             outputs["event_attention"] = self.event_extractor(tokens, present)
             outputs["relation_attention"] = self.relation_extractor(tokens, present)
-            on_event = outputs["event_attention"].softmax(-1)
+            on_event = outputs["event_attention"].softmax(-1)  # eq. 3
             on_relation = outputs["relation_attention"].softmax(-1)
         elif settings.decomposition == "rule":
             known = (events > 0).float() if gold_events is None else gold_events
@@ -99,6 +99,7 @@ class TemporalNetwork(nn.Module):
             on_relation = uniform_over(relation_tokens)
         else:
             on_event = on_relation = uniform_over(present.float())
+        # Eq. 4: h_c and h_r.
         event = (tokens * on_event[..., None]).sum(1)
         relation = (tokens * on_relation[..., None]).sum(1)
         answers, assessed = self.assessment(words, event, relation)

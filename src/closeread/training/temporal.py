@@ -157,6 +157,7 @@ class TemporalTask(Task):
         if contrasting and signatures:
             present = Partners([signature for unit in units for signature in unit.signatures])
             totals["contrastive"] = self._contrast(torch.cat(vectors), signatures, present, rng)
+        # The terms of eq. 8, which the training loop adds up.
         weights = asdict(self.settings)
         return {k: loss * weights[f"{k}_weight"] / len(indices) for k, loss in totals.items()}
 
@@ -194,7 +195,7 @@ class TemporalTask(Task):
             silver = event_tokens(tensor(reading.same_stem), events, relation, trailing)
             on_event = losses.attention_loss(outputs["event_attention"], silver)
             on_relation = losses.attention_loss(outputs["relation_attention"], relation)
-            found["attention"] = on_event + on_relation
+            found["attention"] = on_event + on_relation  # eq. 11
         if "order" in outputs:
             found["status"] = losses.any_of_loss(outputs["statuses"], tensor(labels.statuses))
             found["order"] = losses.order_loss(outputs["order"], tensor(labels.order))
