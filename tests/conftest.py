@@ -1,7 +1,9 @@
 import os
+from pathlib import Path
 
 import pytest
 import tiny
+from filelock import FileLock
 from hypothesis import settings
 
 from closeread.telemetry import turn_off_telemetry
@@ -13,10 +15,22 @@ settings.load_profile("seeded")
 os.environ["OMP_NUM_THREADS"] = "1"
 
 
+def _made_once(factory, name, make):
+    """A path that `make` fills once in a run, however many processes share the tests."""
+    root = factory.getbasetemp()
+    folder = (root.parent if "PYTEST_XDIST_WORKER" in os.environ else root) / "made-once"
+    folder.mkdir(exist_ok=True)
+    with FileLock(folder / f"{name}.lock"):
+        if not (done := folder / f"{name}.done").exists():
+            make(folder / name)
+            done.touch()
+    return folder / name
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CLOSEREAD_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("CLOSEREAD_CACHE", str(_made_once(tmp_path_factory, "cache", Path.mkdir)))
         patch.delenv("CLOSEREAD_MODELS", raising=False)
         yield
 
@@ -29,9 +43,7 @@ def shared():
 
 
 def _base(factory, kind, **more):
-    folder = factory.mktemp(kind)
-    tiny.make_base(folder, kind, **more)
-    return folder
+    return _made_once(factory, kind, lambda folder: tiny.make_base(folder, kind, **more))
 
 
 @pytest.fixture(scope="session")
@@ -46,20 +58,21 @@ def bert(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def temporal_data(tmp_path_factory):
-    return tiny.write_temporal(tmp_path_factory.mktemp("data") / "temporal.json")
+    return _made_once(tmp_path_factory, "temporal.json", tiny.write_temporal)
 
 
 @pytest.fixture(scope="session")
 def choice_data(tmp_path_factory):
-    return tiny.write_choice(tmp_path_factory.mktemp("data") / "choice.jsonl")
+    return _made_once(tmp_path_factory, "choice.jsonl", tiny.write_choice)
 
 
 def _trained(factory, recipe, data, overrides):
-    from closeread.training.run import train
+    def make(out):
+        from closeread.training.run import train
 
-    out = factory.mktemp("models") / recipe
-    train(recipe, train=[data], dev=[data], out=out, overrides=overrides)
-    return out
+        train(recipe, train=[data], dev=[data], out=out, overrides=overrides)
+
+    return _made_once(factory, recipe, make)
 
 
 @pytest.fixture(scope="session")
