@@ -222,10 +222,11 @@ def test_a_bad_question_does_not_pass_for_its_passage():
     assert extend_trail("", bad) != extend_trail("", TemporalPassage(id="p", text="It rained."))
 
 
-def test_the_torch_extra_is_named_when_it_alone_changed_the_model(data, out):
+def test_a_job_that_release_0_1_began_with_the_torch_extra_is_the_same_job(data, out):
+    fakes.run(data, out, model="a-int8-torch")
+    written = out.read_bytes()
     fakes.run(data, out, model="a-int8")
-    with refused("the 'torch' extra was installed or removed", out):
-        fakes.run(data, out, model="a-int8-torch")
+    assert out.read_bytes() == written
 
 
 def test_other_files_are_never_overwritten(data, out):

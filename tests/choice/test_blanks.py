@@ -56,3 +56,12 @@ def test_an_option_takes_the_form_of_its_place(question, option, form):
 def test_capitalised_options_are_lowered_together():
     forms = Blank.of("It closed for ___ reasons.").fillings(["Tax", "Safety", "EU"], "over safety")
     assert forms == [" tax", " safety", " EU"]
+
+
+@pytest.mark.parametrize(
+    "before",
+    ["The cause - a leak - was ", "Pre- and post-operative care was ", "It fell to -5 in "],
+)
+@pytest.mark.parametrize("after", [".", " .", ""])
+def test_a_dash_that_a_person_spaced_is_no_hyphen(before, after):
+    assert split_at_blanks(f"{before}___{after}")[0] == before

@@ -3,7 +3,7 @@ import pytest
 import tiny
 import torch
 
-from closeread import ChoiceReader, InputError, MissingExtraError
+from closeread import ChoiceReader, InputError
 from closeread.choice.building import marked_network
 from closeread.choice.cloze.encoding import Cloze
 from closeread.choice.cloze.scorer import ClozeScorer
@@ -13,6 +13,7 @@ from closeread.choice.paper.gated_network import GatedNetwork
 from closeread.choice.paper.marked import encode_chunks
 from closeread.choice.paper.settings import GatedSettings
 from closeread.choice.paper.whole import WholeItem
+from closeread.choice.passages import cut
 from closeread.choice.scoring import Request
 from closeread.datasets.loading import load_examples
 from closeread.runtime.base import Base
@@ -65,15 +66,18 @@ def test_one_deciding_sentence_is_not_averaged_away(roberta, place, every_window
         )
     )
     assert verdict.logits.argmax() == 2
-    assert verdict.relevance.evidence(verdict.deciding, 2).start == place
-    assert engine.calls == (len(verdict.relevance.passages) if every_window else 2)
+    assert verdict.evidence.start == place
+    wide = cut({"text": text}, Base.find(str(roberta)).vocabulary, 32)
+    # Two short readings find the evidence: the question alone, and with the likeliest sentence.
+    assert engine.calls == (len(wide) if every_window else 2) + 2
 
 
 @pytest.mark.parametrize(
     ("repeats", "windows", "wide", "tight"),
     [(0, None, 0, 1), (1, None, 1, 2), (1, 3, 3, 0), (3, None, 0, 6), (3, 2, 0, 2)],
 )
-def test_which_windows_are_read(roberta, repeats, windows, wide, tight):
+def test_which_windows_are_read(roberta, monkeypatch, repeats, windows, wide, tight):
+    monkeypatch.setattr("closeread.choice.cloze.scorer.find_evidence", lambda found, *_: found[0])
     lengths = []
 
     def engine(inputs):
@@ -156,13 +160,6 @@ def test_an_option_of_several_tokens_gets_a_mask_for_each(roberta):
 def test_bad_input(reader, question, options, message):
     with pytest.raises(InputError, match=message):
         reader.choose("The door is red.", question, options)
-
-
-@pytest.mark.parametrize("question", ["Why did it close?", "It was ___ and ___."])
-def test_without_torch_a_plain_question_says_what_to_install(reader, monkeypatch, question):
-    monkeypatch.setattr("closeread.errors.find_spec", lambda name: None)
-    with pytest.raises(MissingExtraError, match=r"flan-t5-base.*pip install"):
-        reader.choose("The door is red.", question, tiny.COLOURS)
 
 
 @pytest.mark.parametrize("kind", ["roberta", "distilbert"])

@@ -39,9 +39,8 @@ def test_download_takes_no_default_model_for_a_folder(cli, monkeypatch):
     Path("google").mkdir()
     fetched = []
     monkeypatch.setattr("closeread.cli.setup.fetch", fetched.append)
-    monkeypatch.setattr("closeread.cli.setup.find_spec", lambda _: True)
     assert cli("download")[0] == 0
     temporal, choice, extractive, instruction = fetched
     assert (temporal.path, choice.path) == (SHIPPED / "temporal", SHIPPED / "choice")
     assert extractive.path == SHIPPED / "extractive"
-    assert (instruction.name, instruction.folder) == (INSTRUCTION_MODEL, None)
+    assert (instruction.base.name, instruction.base.folder) == (INSTRUCTION_MODEL, None)

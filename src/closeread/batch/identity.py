@@ -31,6 +31,8 @@ def identity_of(dataset: Dataset, job: Job, fingerprint: str, header: str) -> Id
 
 
 def differences(before: Identity, now: Identity) -> list[str]:
+    # Release 0.1.0 marked a choice model's jobs with whether the torch extra was installed.
+    before = before | {"model": str(before.get("model")).removesuffix("-torch")}
     # A setting that a later release added is absent from `before`, and can't have changed.
     changed = [key for key in before if before[key] != now.get(key)]
     return [_difference(key, before[key], now.get(key)) for key in changed]
@@ -66,8 +68,6 @@ def _digest(file: Path) -> str:
 
 def _difference(key: str, before: Any, now: Any) -> str:
     if key == "model":
-        if str(before).removesuffix("-torch") == now.removesuffix("-torch"):
-            return "the 'torch' extra was installed or removed, which changes some choice answers"
         return "the model's weights or precision changed"
     if key != "input":
         return f"{key} was {before!r} and is now {now!r}"

@@ -17,12 +17,15 @@ _SPACING = [
         (r" ?\" ?([^\"]*?) ?\" ?", r' "\1" '),
         (r"(?<!\S)' ?([^']*?) ?'(?!\w)", r"'\1'"),
         (r"(?<=s) '(?= )", "'"),
-        (rf"(?<={_WORDLIKE}) ?([-/]) ?(?={_WORDLIKE})", r"\1"),
+        (rf"(?<={_WORDLIKE}) ?/ ?(?={_WORDLIKE})", "/"),
         (r" ([.,;:!?%)\]])(?!\d)", r"\1"),
         (r"([(\[$£€]) ", r"\1"),
         (r"(?<=\d) (m|bn|km|kg|mph|ft)\b", r"\1"),
     )
 ]
+# Only a tokeniser puts spaces around a hyphen. It shows by those that it puts before punctuation.
+_TOKENISED = re.compile(r"(?<!_) (?:[.,;:!?%)]|n't|'s)(?!\S)|``")
+_SPACED_HYPHEN = re.compile(rf"(?<={_WORDLIKE}) ?- ?(?={_WORDLIKE})")
 _SENTENCE_START = re.compile(r"""(?:^|[.!?]["')]* )["'(]*$""")
 _ABBREVIATION = re.compile(r"(?:\b[A-Za-z]\.[A-Za-z]|\b(?:Mr|Mrs|Ms|Dr|St|vs|approx))\. $")
 # An encoder expects no space before its very first word, which would split most options up.
@@ -38,6 +41,8 @@ def split_at_blanks(question: str) -> list[str]:
     text = " ".join(BLANK.sub(_SLOT, question.translate(_QUOTES)).split())
     for pattern, replacement in _SPACING:
         text = pattern.sub(replacement, text)
+    if _TOKENISED.search(question):
+        text = _SPACED_HYPHEN.sub("-", text)
     return " ".join(text.split()).split(_SLOT)
 
 

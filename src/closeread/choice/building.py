@@ -11,6 +11,7 @@ from closeread.choice.cloze.settings import ClozeSettings
 from closeread.choice.paper.gated_network import GatedNetwork
 from closeread.choice.paper.marked_network import MarkedNetwork
 from closeread.choice.paper.settings import GatedSettings, MarkedSettings
+from closeread.choice.plain.network import Seq2SeqNetwork, T5Config
 from closeread.encoder.longformer import Lengthened, LongformerLayer, lengthened
 from closeread.encoder.network import Encoder
 from closeread.encoder.weights import load_pretrained, prepare
@@ -42,11 +43,19 @@ def marked_network(base: Base, values: Mapping[str, Any]) -> MarkedNetwork:
     return MarkedNetwork(encoder, base.vocabulary, settings.max_tokens)
 
 
+def seq2seq_network(base: Base) -> Seq2SeqNetwork:
+    network = Seq2SeqNetwork(T5Config.from_hub_config(base.hub_config, base.name))
+    load_pretrained(network.t5, base.pretrained())
+    return network
+
+
 def load_network(model: ModelFolder) -> nn.Module:
     network: nn.Module
     if model.architecture == "gated":
         words = json.loads((model.path / WORDS).read_bytes())
         network = GatedNetwork(words, model.settings(GatedSettings))
+    elif model.architecture == "seq2seq":
+        network = seq2seq_network(model.base)
     else:
         builders = {"cloze": cloze_network, "marked": marked_network}
         network = builders[model.architecture](model.base, model.values)

@@ -83,11 +83,11 @@ class Relevance:
         scores = [score + bonus * p.opens for score, p in zip(scores, self.passages, strict=True)]
         return [self.passages[i] for i in np.argsort(-np.array(scores), kind="stable")]
 
-    def evidence(self, passages: Sequence[Passage], option: int) -> Evidence:
-        """The sentence most like the question, among those that name the option if any does."""
+    def sentences(self, passages: Sequence[Passage], option: int) -> list[Evidence]:
+        """Those that name the option and then the others, each by how like the question it is."""
         named = self.options[option]
         ranked = [
-            ((not stems.isdisjoint(named), score), sentence)
+            ((not stems.isdisjoint(named), score, bool(stems)), sentence)
             for passage in passages
             for sentence, stems, score in zip(
                 passage.sentences,
@@ -96,7 +96,8 @@ class Relevance:
                 strict=True,
             )
         ]
-        return max(ranked, key=lambda pair: pair[0])[1]
+        ranked.sort(key=lambda pair: pair[0], reverse=True)
+        return list(dict.fromkeys(sentence for _, sentence in ranked))
 
     def touches(self, passage: Passage) -> bool:
         """Whether the passage has any word of the question or of an option."""

@@ -1,31 +1,35 @@
 """The choice reader."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from importlib.util import find_spec
+from numbers import Integral
 
 import numpy as np
 
 from closeread.arrays import softmax
 from closeread.choice.blanks import count_blanks
 from closeread.choice.cloze.scorer import ClozeScorer
-from closeread.choice.models import open_scorer
+from closeread.choice.models import (
+    DEFAULT_MODEL,
+    is_default,
+    open_scorer,
+    shipped_instruction_scorer,
+)
+from closeread.choice.options import listed, without_labels
 from closeread.choice.results import Choice
 from closeread.choice.scoring import Request, Scorer
-from closeread.errors import InputError, require_extra
-from closeread.limits import check_document, check_options, check_question
-from closeread.runtime.base import INSTRUCTION_MODEL, Base
+from closeread.errors import InputError
+from closeread.limits import check_document, check_question
+from closeread.runtime.base import Base
 from closeread.runtime.engine import Hardware
-from closeread.runtime.folder import SHIPPED, ModelFolder, find_model, shipped_names
+from closeread.runtime.folder import SHIPPED, ModelFolder, find_model
 from closeread.text.language import language_warning
 from closeread.text.words import WORD
 
-DEFAULT_MODEL = "choice"
 # A masked language model fills in words and short phrases; it is poor at whole clauses.
 _LONGEST_PHRASE = 4
 _UNSUPPORTED = "the text seems to support none of the options, so this answer is a guess"
-_CLAUSES = "options this long are answered better with the 'torch' extra installed"
 
 
 class ChoiceReader:
@@ -37,10 +41,8 @@ class ChoiceReader:
         self._scorer = open_scorer(model, hardware)
         name = model.fingerprint if isinstance(model, ModelFolder) else model.identity
         # A model that the user chose or trained answers every question that it can.
-        self._is_default = name == _default_fingerprint()
-        self._has_torch = bool(find_spec("torch") and find_spec("transformers"))
-        extras = "-torch" if self._is_default and self._has_torch else ""
-        self.fingerprint = f"{name}-{hardware.chosen_precision}{extras}"
+        self._is_default = is_default(model)
+        self.fingerprint = f"{name}-{hardware.chosen_precision}"
 
     @classmethod
     def load(
@@ -59,80 +61,69 @@ class ChoiceReader:
 
     def choose(
         self,
-        text: str | Sequence[str] | Mapping[str, str],
+        text: str | Iterable[str] | Mapping[str, str],
         question: str,
-        options: Sequence[str],
+        options: Iterable[str],
         *,
         every_window: bool = False,
         windows: int | None = None,
     ) -> Choice:
-        """`text` is one document, several, or several by name. `windows` is how many to read."""
+        """Pick the option that the text backs best, and cite the sentence that backs it.
+
+        `text` is one document, several, or several by name. Labels on the options ("A.", "1)")
+        are not read, and stay in the result. `windows` is how many parts of the text to read.
+        """
         documents = _named(text)
         check_question(question)
-        check_options(options)
-        if windows is not None and windows < 1:
-            raise InputError(f"windows must be at least 1, not {windows}")
+        options = listed(options)
+        if windows is not None and not (isinstance(windows, Integral) and windows >= 1):
+            raise InputError(f"windows must be a whole number, at least 1, not {windows!r}")
         warnings = [found for one in documents.values() if (found := language_warning(one))][:1]
-        verdict = self._scorer_for(question, options, warnings)(
-            Request(
-                documents=documents,
-                question=question,
-                options=options,
-                windows=windows,
-                every_window=every_window,
-            )
+        request = Request(
+            documents=documents,
+            question=question,
+            options=without_labels(options),
+            windows=windows,
+            every_window=every_window,
         )
+        verdict = self._scorer_for(question, request.options)(request)
         scores = softmax(verdict.logits.astype(np.float64))
         index = int(scores.argmax())
-        supported = verdict.supported and any(map(verdict.relevance.touches, verdict.deciding))
         return Choice(
             question=question,
-            options=list(options),
+            options=options,
             answer=options[index],
             index=index,
             scores=scores.tolist(),
-            evidence=verdict.relevance.evidence(verdict.deciding, index),
-            supported=supported,
-            warnings=warnings if supported else [*warnings, _UNSUPPORTED],
+            evidence=verdict.evidence,
+            supported=verdict.supported,
+            warnings=warnings if verdict.supported else [*warnings, _UNSUPPORTED],
             documents=documents,
         )
 
-    def _scorer_for(self, question: str, options: Sequence[str], warnings: list[str]) -> Scorer:
+    def _scorer_for(self, question: str, options: Sequence[str]) -> Scorer:
         if not isinstance(self._scorer, ClozeScorer):
             return self._scorer
-        if count_blanks(question) != 1:
-            return self._instruction
         clauses = np.median([len(option.split()) for option in options]) >= _LONGEST_PHRASE
-        if clauses and self._is_default:
-            if self._has_torch:
-                return self._instruction
-            warnings.append(_CLAUSES)
+        if count_blanks(question) != 1 or (clauses and self._is_default):
+            return self._instruction
         return self._scorer
 
     @cached_property
     def _instruction(self) -> Scorer:
-        purpose = f"A question without exactly one blank goes to {INSTRUCTION_MODEL}, which"
-        require_extra("torch", purpose, "torch", "transformers")
-        from closeread.choice.plain.scorer import InstructionScorer
-
         assert isinstance(self._scorer, ClozeScorer)
-        base = Base.find(INSTRUCTION_MODEL, beside=self._path)
-        return InstructionScorer(base, self._scorer.vocabulary, self._hardware)
+        return shipped_instruction_scorer(self._scorer.vocabulary, self._hardware, self._path)
 
 
-def _default_fingerprint() -> str | None:
-    """By content, so that a copy made by `download --to` behaves as the original does."""
-    shipped = DEFAULT_MODEL in shipped_names()
-    return ModelFolder.open(SHIPPED / DEFAULT_MODEL).fingerprint if shipped else None
-
-
-def _named(text: str | Sequence[str] | Mapping[str, str]) -> dict[str, str]:
+def _named(text: str | Iterable[str] | Mapping[str, str]) -> dict[str, str]:
     if isinstance(text, str):
         documents = {"text": text}
     elif isinstance(text, Mapping):
         documents = dict(text)
-    else:
+    elif isinstance(text, Iterable) and not isinstance(text, bytes):
         documents = {f"text {number}": one for number, one in enumerate(text, start=1)}
+    else:
+        raise InputError(f"the document must be text, not {type(text).__name__}")
     for name, document in documents.items():
         check_document(document, "the document" if len(documents) == 1 else name)
     if not any(WORD.search(document) for document in documents.values()):

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from closeread.arrays import Floats
 from closeread.choice.passages import Passage, Relevance, cut
+from closeread.choice.results import Evidence
 from closeread.text.tokens import Vocabulary
 
 
@@ -28,9 +29,8 @@ class Request:
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
     logits: Floats
-    relevance: Relevance
-    deciding: Sequence[Passage]  # where to look for the evidence
-    supported: bool = True
+    evidence: Evidence
+    supported: bool
 
 
 class Scorer(Protocol):

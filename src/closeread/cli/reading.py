@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from closeread.choice.options import listed
 from closeread.choice.reader import ChoiceReader
 from closeread.choice.results import Choice
 from closeread.chronology.corrections.file import as_corrections
@@ -19,7 +20,7 @@ from closeread.cli.outputs import check_outputs, is_standard_output, write_outpu
 from closeread.cli.table import chronology_table
 from closeread.documents.reading import read_document
 from closeread.documents.sources import documents_of
-from closeread.limits import check_options, check_question
+from closeread.limits import check_question
 from closeread.reader import TemporalReader
 from closeread.runtime.folder import CONFIG
 from closeread.samples import OUTAGE
@@ -116,7 +117,7 @@ def choose(arguments: Namespace) -> None:
         read_document(file, encoding=arguments.encoding) for file in dict.fromkeys(arguments.files)
     ]
     check_question(arguments.question)
-    check_options(arguments.options)
+    listed(arguments.options)
     check_outputs([arguments.html], arguments.files, json=arguments.json)
     choice = ChoiceReader.load(arguments.model, **hardware(arguments)).choose(
         {document.source: document.text for document in documents},

@@ -4,13 +4,13 @@ import logging
 import os
 from argparse import Namespace
 from collections.abc import Iterator
-from importlib.util import find_spec
 from typing import get_args
 
+from closeread.choice.models import INSTRUCTION
 from closeread.choice.reader import ChoiceReader
 from closeread.cli.reading import choice_model_in, hardware
 from closeread.reader import TemporalReader
-from closeread.runtime.base import INSTRUCTION_MODEL, OFFLINE_VARIABLE, Base
+from closeread.runtime.base import OFFLINE_VARIABLE, Base
 from closeread.runtime.download import bundle, fetch
 from closeread.runtime.folder import SHIPPED, ModelFolder, Reader, find_model
 from closeread.text.terminal import printable
@@ -34,10 +34,8 @@ def serve(arguments: Namespace) -> None:
 def _default_models() -> Iterator[tuple[str, ModelFolder | Base]]:
     """As the readers find them, whatever folders the working directory has."""
     # temporal-large has a base of its own, of over a gigabyte, so it must be named.
-    for name in get_args(Reader):
+    for name in (*get_args(Reader), INSTRUCTION):
         yield name, find_model(SHIPPED / name)
-    if find_spec("transformers"):  # A gigabyte too, and of no use without the torch extra.
-        yield INSTRUCTION_MODEL, Base.find(INSTRUCTION_MODEL)
 
 
 def download(arguments: Namespace) -> None:

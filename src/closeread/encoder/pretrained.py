@@ -53,6 +53,13 @@ class Pretrained:
             raise ModelError(f"{self.path} is damaged ({error}): delete it and retry") from error
 
     def __getitem__(self, name: str) -> Floats:
+        if name in self._keys:  # A network may keep the checkpoint's own names.
+            return self._read([name])
+        if (
+            name.endswith(".bias")
+            and (weight := name.removesuffix("bias") + "weight") in self._keys
+        ):
+            return np.zeros(len(self._read([weight])), np.float32)  # T5's maps have no bias.
         match = _NAME.fullmatch(name)
         if match is None or match["part"] not in _SOURCES:
             raise ModelError(f"the weight '{name}' is neither in the model nor in its base")

@@ -7,7 +7,7 @@ from pathlib import Path
 from closeread.errors import InputError
 from closeread.runtime.base import Base, bundled_base
 from closeread.runtime.filling import graph_file
-from closeread.runtime.folder import CARD, CONFIG, ModelFolder
+from closeread.runtime.folder import CARD, CONFIG, THRESHOLDS, ModelFolder
 from closeread.runtime.session import cached_weights
 from closeread.storage import file_digest, make_folder, replacing
 
@@ -28,7 +28,8 @@ def bundle(model: ModelFolder | Base, name: str, root: Path) -> Path:
         _copy(base.files(), bundled_base(root, base.name))
     if isinstance(model, Base):
         return bundled_base(root, model.name)
-    names = [*model.digests, *([CARD] if (model.path / CARD).is_file() else []), CONFIG]
+    optional = [one for one in (CARD, THRESHOLDS) if (model.path / one).is_file()]
+    names = [*model.digests, *optional, CONFIG]
     target = root / Path(name).resolve().name
     _copy([model.path / one for one in names], target)
     return target

@@ -27,6 +27,8 @@ FORMAT_VERSION = 1
 CONFIG = "closeread.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"
+# Not among a folder's digests: thresholds change no score, so no cache or job depends on them.
+THRESHOLDS = "thresholds.json"
 SHIPPED = Path(__file__).parents[1] / "models"
 
 Reader = Literal["temporal", "choice", "extractive"]
@@ -36,6 +38,7 @@ READER_OF: dict[str, Reader] = {
     "marked": "choice",
     "gated": "choice",
     "extractive": "extractive",
+    "seq2seq": "choice",
 }
 _Settings = TypeVar("_Settings", bound="DataclassInstance")
 

@@ -22,6 +22,8 @@ class OneSequence(nn.Module):
         self.network = network
 
     def forward(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
+        if not hasattr(self.network, "encoder"):  # It has layers of its own, not just heads.
+            return dict(self.network(**inputs))
         rest = dict(inputs)
         ids, places = rest.pop("ids"), rest.pop("branch_places", None)
         layout = Layout(

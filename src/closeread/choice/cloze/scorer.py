@@ -1,15 +1,18 @@
 """Filling one blank with a masked language model, from the promising windows of a document."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from closeread.arrays import Floats
 from closeread.choice.cloze.encoding import Cloze, Filling
+from closeread.choice.cloze.evidence import find_evidence
 from closeread.choice.cloze.settings import ClozeSettings
 from closeread.choice.passages import Passage, Relevance
+from closeread.choice.results import Evidence
 from closeread.choice.scoring import Request, Verdict
+from closeread.choice.thresholds import Thresholds
 from closeread.progress import shown
 from closeread.runtime.engine import Engine
 from closeread.text.tokens import Vocabulary
@@ -30,6 +33,7 @@ class ClozeScorer:
     vocabulary: Vocabulary
     settings: ClozeSettings
     max_tokens: int
+    thresholds: Thresholds = field(default_factory=Thresholds)
 
     def __call__(self, request: Request) -> Verdict:
         context = " ".join(request.documents.values())
@@ -40,14 +44,36 @@ class ClozeScorer:
         doubt = np.logaddexp(0, -supports) * _SUPPORT_POWER
         weighted = np.stack([outputs["scores"] for outputs in read]) - doubt[:, None]
         # A sum of probabilities: one window that is sure outweighs any number that are not.
-        logits = np.logaddexp.reduce(weighted, axis=0) - self._discount(cloze)
-        relevance, deciding = chosen[weighted[:, logits.argmax()].argmax()]
+        discount = self._discount(cloze)
+        logits = np.logaddexp.reduce(weighted, axis=0) - discount
+        index = int(logits.argmax())
+        relevance, deciding = chosen[weighted[:, index].argmax()]
+        # Scores are over the whole vocabulary, so a low one means that the text has another word.
+        is_likely = weighted[:, index].max() - discount[index] >= self.thresholds.cloze_score
         return Verdict(
             logits=logits,
-            relevance=relevance,
-            deciding=[deciding],
-            supported=bool(supports.max() >= 0),
+            evidence=self._evidence(cloze, index, chosen, deciding),
+            supported=bool(is_likely and supports.max() >= 0 and relevance.touches(deciding)),
         )
+
+    def _evidence(
+        self,
+        cloze: Cloze,
+        option: int,
+        chosen: Sequence[tuple[Relevance, Passage]],
+        deciding: Passage,
+    ) -> Evidence:
+        room = cloze.window_size(self.settings.window_tokens, self.max_tokens)
+
+        def score(sentences: Sequence[Evidence]) -> float:
+            ids = [i for one in sentences for i in self.vocabulary.tokenize(one.text).ids.tolist()]
+            (filling,) = (one for one in cloze.fillings(ids[:room]) if option in one.options)
+            return float(self.engine(filling.inputs())["scores"][filling.options.index(option)])
+
+        # The first window is the wide one, if any was read, and has its sentences whole.
+        relevance, first = chosen[0]
+        sentences = relevance.sentences([first, deciding], option)
+        return find_evidence(_without_parts(sentences), relevance, option, score)
 
     def _windows(
         self, request: Request, cloze: Cloze, *, is_long: bool
@@ -89,3 +115,13 @@ class ClozeScorer:
             name: values.mean() if name == "support" else values[order]
             for name, values in joined.items()
         }
+
+
+def _without_parts(sentences: Sequence[Evidence]) -> list[Evidence]:
+    """A sentence that a tight window cuts short may be there whole as well."""
+
+    def holds(whole: Evidence, part: Evidence) -> bool:
+        inside = whole.start <= part.start and part.end <= whole.end
+        return inside and whole.source == part.source and whole != part
+
+    return [one for one in sentences if not any(holds(other, one) for other in sentences)]

@@ -20,6 +20,10 @@ class WholeScorer:
         with self.network.running():
             (logits,) = self.network.module([item])
         relevance = request.relevance(self.vocabulary, _EVIDENCE_WINDOW)
+        scores = logits.float().cpu().numpy()
+        # Reading the item again for each sentence would cost too much, so shared words decide.
         return Verdict(
-            logits=logits.float().cpu().numpy(), relevance=relevance, deciding=relevance.passages
+            logits=scores,
+            evidence=relevance.sentences(relevance.passages, int(scores.argmax()))[0],
+            supported=any(map(relevance.touches, relevance.passages)),
         )

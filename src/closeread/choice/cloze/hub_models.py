@@ -1,6 +1,4 @@
-"""Models that run through transformers: any masked language model, and the instruction model."""
-
-from typing import Any
+"""Any masked language model, run through transformers."""
 
 import torch
 import transformers
@@ -12,13 +10,13 @@ from closeread.runtime.engine import Hardware
 from closeread.runtime.torch_engine import Placed
 
 
-def load(loader: Any, base: Base, hardware: Hardware) -> Placed:
+def _load(base: Base, hardware: Hardware) -> Placed:
     """From the files that `base` has fetched, so that transformers never asks the hub."""
     base.file("config.json")
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        model, report = loader.from_pretrained(
+        model, report = transformers.AutoModelForMaskedLM.from_pretrained(
             base.weights_file().parent,
             local_files_only=True,
             dtype=torch.float32,
@@ -35,7 +33,7 @@ class MaskedModelEngine:
     """The cloze network's inputs and outputs, over an architecture that this package lacks."""
 
     def __init__(self, base: Base, hardware: Hardware) -> None:
-        self.placed = load(transformers.AutoModelForMaskedLM, base, hardware)
+        self.placed = _load(base, hardware)
 
     def __call__(self, inputs: Arrays) -> dict[str, Floats]:
         ids = torch.from_numpy(inputs["ids"]).to(self.placed.device)
