@@ -134,6 +134,32 @@ def test_a_word_is_mended_across_a_page_and_its_footer():
     assert text_of(pdf(pages)) == "It burst in September\n\nPage 1\n\n2021."
 
 
+def test_a_long_document_that_never_hyphenates_keeps_its_hyphens():
+    pages = [lines(50, 790, *["It rained."] * 55)] * 2 + [lines(50, 700, "a pre-", "impact fault")]
+    assert text_of(pdf(pages)).endswith("a pre-impact\nfault")
+
+
+def test_a_drawn_bullet_starts_an_item():
+    dots = b"58 702 4 4 re f 58 674 4 4 re f "
+    assert page(dots, lines(70, 700, "Logins back to", "normal", "Incident closed")) == (
+        "• Logins back to\nnormal\n• Incident closed"
+    )
+
+
+def test_a_footnote_cuts_no_sentence():
+    body = lines(50, 214, "It", "rained.") + lines(50, 170, "The court heard the appeal on the")
+    notes = at(50, 120, "1 See above.", 9) + at(50, 102, "2 Or below.", 9) + at(300, 30, "7")
+    assert page(body, notes).split("\n\n") == [
+        "It\nrained.",
+        "1 See above.",
+        "2 Or below.",
+        "The court heard the appeal on the",
+        "7",
+    ]
+    heading = at(50, 140, "What the court found in the end", 16)
+    assert page(heading, notes).startswith("What the court found")
+
+
 def test_blank_pages_are_counted():
     document = document_from_bytes(pdf([b"q Q", "One.", b"q Q", "Two.", b"q Q"]), "a.pdf")
     assert len(document.page_starts) == 5

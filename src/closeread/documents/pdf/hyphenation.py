@@ -21,6 +21,11 @@ def mend_hyphens(pages: list[str]) -> list[str]:
     whole = (_BROKEN.sub(" ", page).lower() for page in pages)
     words = {word for page in whole for word in _WORD.findall(page)}
     heads, tails = set(_HEADS.split()), set(_TAILS.split())
+    halves = [each.group(1, 3) for page in pages for each in _BROKEN.finditer(page)]
+    known = sum(f"{head}{rest}".lower().rstrip(".,;:") in words for head, rest in halves)
+    lines = sum(page.count("\n") for page in pages)
+    # Word and browsers break a line only at a hyphen that is already there, and so do it seldom.
+    never_adds_one = lines > 100 and len(halves) < lines / 25 and known <= len(halves) / 10
 
     def belongs(head: str, tail: str) -> bool:
         if not (head[-1].isalpha() and tail[0].isalpha()) or head.isupper() != tail.isupper():
@@ -33,7 +38,7 @@ def mend_hyphens(pages: list[str]) -> list[str]:
         is_count = head in _COUNTS.split() and not tail.startswith(("teen", "ty"))
         is_adverb = len(head) > 6 and head.endswith("ly")
         common = is_count or is_adverb or head in heads or (tail in tails and len(head) > 2)
-        return capital or "-" in head or "-" in tail or both_are_words or common
+        return never_adds_one or capital or "-" in head or "-" in tail or both_are_words or common
 
     def mended(broken: re.Match[str]) -> str:
         head, line_end, rest = broken.groups()

@@ -17,14 +17,40 @@ _USUAL_LEADING = 1.3  # from baseline to baseline, in font sizes
 _OPEN_END = re.compile(
     r"(?:,|\b(?:a|an|and|at|by|for|from|in|of|on|or|that|the|to|was|were|with))$"
 )
+_NOTE = re.compile(r"(?:\[\d+\]|\d{1,3}\.?|[*†‡]) ?[A-Z“\"]")
+_MOST_NOTES = 20
 _WIDEST_TABLE = 100  # columns that are lined up
 
 
 def page_text(words: list[Piece]) -> str:
     """A blank line between paragraphs, and a line for each row with a tab for each column."""
     head, body, foot = split_margins(without_line_numbers(join_words(words)))
-    texts = (_text(_rows(pieces)) for pieces in (head, columns_in_turn(body), foot))
-    return "\n\n".join(filter(None, texts))
+    parts = (_rows(head), _notes_first(_rows(columns_in_turn(body))), _rows(foot))
+    return "\n\n".join(filter(None, map(_text, parts)))
+
+
+def _notes_first(rows: list[Row]) -> list[Row]:
+    """Footnotes go above a paragraph that runs on to the next page, or they would cut it."""
+    for index in range(1, len(rows))[-_MOST_NOTES:]:
+        last, note = rows[index - 1][-1][-1], rows[index][0][0]
+        is_note = note.size < 0.92 * last.size and note.y > last.y and _NOTE.match(note.text)
+        if is_note and not ends_sentence(last) and _is_body(last, rows[:index]):
+            end = index + 1
+            while end < len(rows) and _follows_closely(rows[end - 1][-1][-1], rows[end][0][0]):
+                end += 1
+            if end >= len(rows) - 2:  # Only a footer may be left.
+                return [*rows[: index - 1], *rows[index:end], rows[index - 1], *rows[end:]]
+    return rows
+
+
+def _is_body(line: Piece, rows: list[Row]) -> bool:
+    """Rather than a heading, which is larger than the numbered paragraphs under it."""
+    alike = [_same_size(line, other) for row in rows for other in row[0]]
+    return len(line.text) > 25 and not line.bold and sum(alike) > max(2, len(alike) / 2)
+
+
+def _follows_closely(last: Piece, line: Piece) -> bool:
+    return _same_size(last, line) and 0 < line.y - last.y < 2.4 * last.size
 
 
 def _rows(pieces: list[Piece]) -> list[Row]:

@@ -27,6 +27,12 @@ def level_with(one: Piece, other: Piece) -> bool:
 def join_words(words: list[Piece]) -> list[Piece]:
     lines = [_without_false_spaces(line) for line in _lines(words)]
     cuts = [_wide_gaps(line) for line in lines]
+    prose = [
+        line if len(line) > 3 and not cut else [] for line, cut in zip(lines, cuts, strict=True)
+    ]
+    for number, line in enumerate(lines):
+        if cuts[number] and _is_stretched(line, prose[max(number - 3, 0) : number + 4]):
+            cuts[number] = []
     starts = [[line[index].left for index in cut] for line, cut in zip(lines, cuts, strict=True)]
     for number, (before, line) in enumerate(pairwise(lines), start=1):
         if line[0].left > before[-1].right:
@@ -87,28 +93,35 @@ def _wide_gaps(line: list[Piece]) -> list[int]:
     """Justified and typewritten lines have wide spaces, but then all their spaces are wide."""
     gaps = _gaps(line)
     usual = sorted(gaps)[len(gaps) // 3] if len(gaps) > 2 else 0.3
-    wide = min(max(_WIDER_THAN_A_SPACE, 2.6 * usual), _WIDER_THAN_JUSTIFIED)
+    wide = min(max(_WIDER_THAN_A_SPACE, 3.2 * usual), _WIDER_THAN_JUSTIFIED)
     return [
         index
         for index, gap in enumerate(gaps, start=1)
-        if gap > (max(wide, 1.4) if ends_sentence(line[index - 1]) else wide)
+        if gap > (_WIDER_THAN_JUSTIFIED if ends_sentence(line[index - 1]) else wide)
     ]
+
+
+def _is_stretched(line: list[Piece], prose: list[list[Piece]]) -> bool:
+    """Whether a few words are spread evenly to end where the justified lines around them do."""
+    gaps = _gaps(line)
+    flush = any(other and abs(other[-1].right - line[-1].right) < 1 for other in prose)
+    return flush and max(gaps) < 1.1 * min(gaps)
 
 
 def _aligned_gaps(line: list[Piece], edges: list[float]) -> list[int]:
     gaps = _gaps(line)
-    space = median(gaps) if len(gaps) > 2 else 0
+    space = median(gaps) if len(gaps) > 2 and min(gaps) < 0.65 else 0
     return [
         index
         for index, gap in enumerate(gaps, start=1)
-        if (abs(gap - space) > 0.2 * space or gap > 0.65)
+        if abs(gap - space) > 0.2 * space
         and (at := bisect_left(edges, line[index].left - 0.2)) < len(edges)
         and edges[at] < line[index].left + 0.2
     ]
 
 
 def _joined(words: list[Piece]) -> Piece:
-    main = max(words, key=lambda word: len(word.text))
+    main = sorted(words, key=lambda word: (word.size, len(word.text)))[len(words) // 2]
     is_item = len(words) > 1 and LIST_MARK.fullmatch(words[0].text)
     return Piece(
         text=" ".join(word.text for word in words),

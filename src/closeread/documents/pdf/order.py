@@ -22,9 +22,9 @@ def split_margins(pieces: list[Piece]) -> tuple[list[Piece], list[Piece], list[P
             bands[-1].append(piece)
         else:
             bands.append([piece])
-    place = {id(piece): index for index, piece in enumerate(pieces)}
-    top = _margin(bands, place, 1)
-    bottom = _margin(bands[len(top) :][::-1], place, -1)[::-1]
+    turns = {id(piece): index for index, piece in enumerate(pieces)}
+    top = _margin(bands, turns, 1)
+    bottom = _margin(bands[len(top) :][::-1], turns, -1)[::-1]
     head, foot = (
         [piece for band in margin for piece in sorted(band, key=lambda piece: piece.left)]
         for margin in (top, bottom)
@@ -33,20 +33,16 @@ def split_margins(pieces: list[Piece]) -> tuple[list[Piece], list[Piece], list[P
     return head, [piece for piece in pieces if id(piece) not in taken], foot
 
 
-def _margin(bands: list[list[Piece]], place: dict[int, int], way: int) -> list[list[Piece]]:
-    """The outermost lines, if a gap sets them off and they were drawn out of their turn."""
+def _margin(bands: list[list[Piece]], turns: dict[int, int], way: int) -> list[list[Piece]]:
+    """The outermost lines, if a gap sets them off and they were drawn at the page's other end."""
     for count in range(min(_MARGIN_LINES, len(bands) - 1), 0, -1):
-        edge, body = bands[count - 1][0], bands[count][0]
-        if abs(edge.y - body.y) < 1.8 * max(edge.size, body.size):
+        edge, body = bands[count - 1], bands[count][0]
+        if abs(edge[0].y - body.y) < 1.8 * max(edge[0].size, body.size):
             continue
-        drawn = [place[id(piece)] for band in bands[:count] for piece in band]
-        rest = [place[id(piece)] for band in bands[count:] for piece in band]
-        middle = sorted(rest)[len(rest) // 2]
-        lines = [[place[id(piece)] for piece in band] for band in bands[:count]]
-        together = all(max(line) - min(line) < len(drawn) + 2 for line in lines)
-        first, last = min(rest), max(rest)
-        outside = all(not first + 6 < index < last - 6 for index in drawn)
-        if together and outside and any((index - middle) * way > 0 for index in drawn):
+        rest = sorted(way * turns[id(piece)] for band in bands[count:] for piece in band)
+        # The opposite margin may be drawn at that end too.
+        late = rest[max(len(rest) - 2 * _MARGIN_LINES, len(rest) // 2)]
+        if all(way * turns[id(piece)] > late for piece in edge):
             return bands[:count]
     return []
 
@@ -87,26 +83,21 @@ def columns_in_turn(pieces: list[Piece], depth: int = 3) -> list[Piece]:
 
 def _runs(pieces: list[Piece]) -> Iterator[tuple[list[Piece], float]]:
     """Stretches that go down the page, each with the right edge of a gutter that none crosses."""
-    start = 0
-    while start < len(pieces):
-        end, gutter = start + 1, 0.0
-        first = pieces[start]
-        if end < len(pieces) and _side_by_side(first, pieces[end]):
-            low, gutter = first.right, pieces[end].left
-            for end in range(start + 2, len(pieces) + 1):
-                if end == len(pieces):
-                    break
-                piece, before = pieces[end], pieces[end - 1]
-                if not -piece.size < piece.y - before.y < 3 * piece.size:
-                    break
-                if piece.right < gutter - piece.size / 2:
-                    low = max(low, piece.right)
-                elif piece.left > low + piece.size / 2:
-                    gutter = min(gutter, piece.left)
-                else:
-                    break
-        yield pieces[start:end], gutter
-        start = end
+    run: list[Piece] = []
+    low = high = 0.0  # the gutter's edges
+    for piece in pieces:
+        goes_down = len(run) > 1 and -piece.size < piece.y - run[-1].y < 3 * piece.size
+        if len(run) == 1 and _side_by_side(run[0], piece):
+            low, high = run[0].right, piece.left
+        elif goes_down and piece.right < high - piece.size / 2:
+            low = max(low, piece.right)
+        elif goes_down and piece.left > low + piece.size / 2:
+            high = min(high, piece.left)
+        else:
+            yield run, high
+            run = []
+        run.append(piece)
+    yield run, high
 
 
 def _side_by_side(one: Piece, other: Piece) -> bool:

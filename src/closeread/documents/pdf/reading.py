@@ -16,6 +16,7 @@ from itertools import accumulate
 from typing import Any
 
 from closeread.documents.document import Document
+from closeread.documents.pdf.bullets import read_dots, with_bullets
 from closeread.documents.pdf.forms import Entry, read_entries, with_entries
 from closeread.documents.pdf.hyphenation import mend_hyphens
 from closeread.documents.pdf.layout import WRAP, page_text
@@ -126,16 +127,17 @@ def _read_pages(content: bytes, source: str, pages: list[_Page]) -> None:
                 continue
             with closing(drawn), closing(drawn.get_textpage()) as text_page:
                 DOCUMENT_CHARS.check(length := length + text_page.count_chars(), source)
-                page.text = _page_text(text_page, page.entries)
+                page.text = _page_text(text_page, page.entries, read_dots(drawn))
                 if len(page.text.split(maxsplit=_FEWEST_WORDS)) < _FEWEST_WORDS:
                     pictures = drawn.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
                     page.is_scan = any(True for _ in pictures)
 
 
-def _page_text(text_page: Any, entries: list[Entry]) -> str:
+def _page_text(text_page: Any, entries: list[Entry], dots: list[tuple[float, float]]) -> str:
     """Text at another angle, such as a watermark or a stamp in the margin, comes after the rest."""
     by_angle = sorted(read_words(text_page).items(), key=lambda item: -len(item[1])) or [(0, [])]
     angle, words = by_angle[0]
+    words = words if angle else with_bullets(words, dots)
     groups = [with_entries(words, entries, angle), *(others for _, others in by_angle[1:])]
     return "\n\n".join(filter(None, map(page_text, groups)))
 
