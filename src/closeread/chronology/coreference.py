@@ -13,6 +13,8 @@ from closeread.text.words import stem
 from closeread.timex.values import DAY, HOUR, MINUTE
 
 _LIKE = 0.6  # the least likeness of two tellings of one event
+_ACCIDENTS = frozenset(map(root, ["accident", "collision"]))
+_CRASHING = _ACCIDENTS | frozenset(map(root, ["crashed", "impacted"]))
 _MOST_CANDIDATES = 24  # for each key, the nearest in the text
 _DISPUTE = 2 * DAY  # dates further apart than this belong to two events
 
@@ -173,6 +175,8 @@ def likeness(telling: Telling, other: Telling) -> float:
     if not _may_repeat(telling, other):
         return 0
     shared = telling.predicates & other.predicates
+    if _is_the_crash(telling, other):
+        return 0.8
     if any(not key.startswith("#") for key in shared):
         predicate = 1.0
     elif shared:
@@ -218,6 +222,16 @@ def likeness(telling: Telling, other: Telling) -> float:
         return _LIKE if predicate == 1 and overlap >= 0.8 else 0
     # Less than any telling that agrees on the date, so that two restarts meet their own.
     return _LIKE if predicate == 1 or (predicate >= 0.75 and overlap > 0.2) else 0
+
+
+def _is_the_crash(telling: Telling, other: Telling) -> bool:
+    """A report is about one accident, which it tells in many words."""
+    named = not other.predicates.isdisjoint(_ACCIDENTS) and other.when and not telling.when
+    return (
+        bool(named)
+        and not telling.predicates.isdisjoint(_CRASHING)
+        and telling.place[0] == other.place[0]
+    )
 
 
 def _may_repeat(telling: Telling, other: Telling) -> bool:

@@ -111,7 +111,8 @@ def _is_carried(
     event = solution.event_of[head]
     if lead.is_stamped and lead.setting and lead.setting.basis == "stamp":
         return True
-    if event is solution.event_of[lead.head]:
+    at_once = clause.link in ("when", "while", "as") and head.span.start > lead.head.span.start
+    if event is solution.event_of[lead.head] or (at_once and time is not None):
         return True
     if (
         sum(len(one.clause.words) for one in (*passage.statements, statement)) > _LONGEST_ROW

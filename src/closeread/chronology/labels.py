@@ -8,6 +8,7 @@ from closeread.chronology.grouping import Group, Passage
 from closeread.chronology.mentions import Mention
 from closeread.documents.document import LONGEST_QUOTE, Quote
 from closeread.english import lexicon
+from closeread.english.clauses import Clause, Parse
 from closeread.english.phrases import core_words, noun_phrase, subject_words
 from closeread.english.verbs import Word, is_gerund
 from closeread.timex.values import Time
@@ -33,26 +34,37 @@ def words_of(passage: Passage) -> list[int]:
     clauses = sorted((one.clause for one in passage.statements), key=lambda one: one.words[0])
     chosen = set(core_words(parse, clauses[0]))
     # The connectives between the clauses belong to none of them.
-    owned = {index for clause in parse.clauses for index in clause.words}
     for clause in clauses[1:]:
-        chosen.update(clause.words)
-        index = clause.words[0] - 1
-        while index >= 0 and index not in owned:
-            chosen.add(index)
-            index -= 1
-    # A clause that names no event has no row, so it stays with the one that it completes.
-    heads = {id(one.clause) for one in passage.statements}
+        chosen.update(_with_link(parse, clause))
+    if clauses[0] is not passage.statements[0].clause and clauses[0].role == "adverbial":
+        chosen.update(_with_link(parse, clauses[0]))
+    return sorted(chosen)
+
+
+def _with_link(parse: Parse, clause: Clause) -> list[int]:
+    """A connective belongs to neither of the clauses that it joins."""
+    first = clause.words[0]
+    earlier = (index for other in parse.clauses for index in other.words if index < first)
+    return [*range(max(earlier, default=-1) + 1, first), *clause.words]
+
+
+def _completed(parse: Parse, indices: list[int]) -> list[int]:
+    """With the clauses that it can't do without: "told him that ...", "the pump that ..."."""
+    chosen = set(indices)
     for clause in parse.clauses:
-        host = clause.parent or clause.sibling
-        is_eventless = not any(parse.words[index].marked for index in clause.words)
-        if (
-            is_eventless
-            and id(host) in heads
-            and clause.role in ("complement", "relative")
-            and clause.words[0] > min(chosen)
-        ):
-            heads.add(id(clause))
-            chosen.update(range(clause.words[0] - 1, clause.words[-1] + 1))
+        host = clause.sibling or clause.parent
+        if host is None or host.words[-1] not in chosen or clause.words[0] < indices[0]:
+            continue
+        linked = _with_link(parse, clause)
+        defines = clause.role == "relative" and not parse.words[linked[0]].pause
+        if clause.role == "complement" or defines or clause.link in ("whether", "as"):
+            chosen.update(
+                linked
+                if clause.parent
+                and clause.parent.words[0] <= max(indices)
+                and clause.parent.words[-1] >= indices[0]
+                else ()
+            )
     return sorted(chosen)
 
 
@@ -63,7 +75,7 @@ def quote_of(passage: Passage) -> Quote:
             mention.span.start, min(mention.span.end, mention.span.start + LONGEST_QUOTE)
         )
     words = mention.statement.parse.words
-    runs = _runs([index for index in indices if index not in _beside(passage)])
+    runs = _runs(sorted(set(indices) - _beside(passage)))
     spans = [
         words[index].span for index in next((run for run in runs if mention.word in run), runs[0])
     ]
@@ -105,6 +117,7 @@ def text_of(passage: Passage, shown: Container[Time | None] = ()) -> str:
     if mention.statement is None or not indices:
         return " ".join(mention.span.text.split())
     parse, prose = mention.statement.parse, mention.document.prose
+    indices = _completed(parse, indices) if passage.statements else indices
     for statement in passage.statements:
         for time in statement.times:
             if time in shown and time.relation == "at":
@@ -116,6 +129,7 @@ def text_of(passage: Passage, shown: Container[Time | None] = ()) -> str:
         clause = min((one.clause for one in passage.statements), key=lambda one: one.words[0])
         if (
             clause.verb
+            and clause is passage.statements[0].clause
             and not clause.has_subject
             and not is_gerund(parse.words[clause.verb.first].lower)
         ):
@@ -137,7 +151,9 @@ def text_of(passage: Passage, shown: Container[Time | None] = ()) -> str:
                     if parse.words[i].lower in lexicon.AUXILIARIES | lexicon.BE
                 ]
             text = f"{_joined(prose, parse.words, lead)} {text}".strip()
-        elif clause.link in ("instead", "without", "if", "unless"):
+        elif (
+            clause.link in ("instead", "without", "if", "unless") and clause.words[0] == indices[0]
+        ):
             text = f"{'instead of' if clause.link == 'instead' else clause.link} {text}"
     if len(text) > _LONGEST_TEXT:
         text = text[:_LONGEST_TEXT].rsplit(" ", 1)[0].rstrip(",;:") + " …"
@@ -175,8 +191,11 @@ def _without(words: Sequence[Word], indices: list[int], time: Time) -> list[int]
         and words[first - 1].lower in ("for", "to", "from", "is", "was")
         and first == inside[0]
     )
+    in_list = any(word.in_time for word in words[last + 1 : last + 3]) or (
+        words[first - 1].lower == "and" and first > 1 and words[first - 2].in_time
+    )
     kept = [index for index in indices if not first <= index <= last]
-    return indices if needed or not kept else kept
+    return indices if needed or in_list or not kept else kept
 
 
 def _runs(indices: Sequence[int]) -> list[list[int]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -121,26 +121,50 @@ def _ending_claims(statements: Sequence[Statement]) -> Iterator[Order]:
 def telling_claims(statements: Sequence[Statement]) -> Iterator[Order]:
     """A story is mostly told in order, and a list under "Timeline" always is."""
     told = [one for one in statements if _moves_the_story(one)]
-    for _, group in groupby(told, lambda one: one.section if one.topic != "timeline" else -1):
-        section = list(group)
-        first_block = statements[0].block
-        for previous, statement in pairwise(section):
-            head = statement.head
-            opening = head.document.prose[head.sentence.start : head.sentence.start + 30]
-            earlier, later = start(previous.head), start(head)
-            same_sentence = previous.head.sentence == head.sentence
-            if not same_sentence and _NOT_NEXT.match(opening):
-                continue
-            if not same_sentence and (sequel := _SEQUEL.match(opening)):
-                yield _order(end(previous.head), later, "inferred", 0.75, sequel.group())
-            elif statement.topic == "timeline" or statement.block.kind == "log":
-                yield _order(earlier, later, "inferred", 0.7, TELLING)
-            elif statement.block is previous.block:
-                yield _order(earlier, later, "model", _TOLD_IN_ONE_PARAGRAPH, TELLING)
-            elif previous.block is not first_block and statement.block.message == 0:
-                yield replace(
-                    _order(earlier, later, "model", _TOLD_APART, TELLING), firm=bool(P("AF", 0))
-                )
+    flashbacks = _flashbacks(told)
+    for previous, statement in pairwise(told):
+        head = statement.head
+        earlier, later = start(previous.head), start(head)
+        is_same_sentence = previous.head.sentence is head.sentence
+        opening = (
+            ""
+            if is_same_sentence
+            else head.document.prose[head.sentence.start : head.sentence.start + 30]
+        )
+        if _NOT_NEXT.match(opening):
+            continue
+        if sequel := _SEQUEL.match(opening):
+            yield _order(end(previous.head), later, "inferred", 0.75, sequel.group())
+        elif (
+            previous.topic == statement.topic == "timeline"
+            or previous.block.kind == statement.block.kind == "log"
+        ):
+            yield _order(earlier, later, "inferred", 0.7, TELLING)
+        elif statement.block is previous.block:
+            yield _order(earlier, later, "model", _TOLD_IN_ONE_PARAGRAPH, TELLING)
+        elif previous.section == statement.section and statement.block.start not in flashbacks:
+            yield replace(
+                _order(earlier, later, "model", _TOLD_APART, TELLING), firm=bool(P("AF", 0))
+            )
+
+
+def _flashbacks(told: Sequence[Statement]) -> set[int]:
+    """The starts of the paragraphs whose first date lies before the one last told."""
+    found, last, seen = set(), None, set()
+    for statement in told:
+        for time in statement.times[:1]:
+            period, block = time.period, statement.block.start
+            if (
+                period
+                and last
+                and block not in seen
+                and period.axis == last.axis
+                and period.end <= last.start
+            ):
+                found.add(block)
+            last = period or last
+            seen.add(block)
+    return found
 
 
 def _moves_the_story(statement: Statement) -> bool:

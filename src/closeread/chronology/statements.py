@@ -21,6 +21,7 @@ from closeread.timex.values import DocumentTimes, Time
 # Chosen on data/development. A missed event costs all of its pairs, so it is low.
 EVENT_THRESHOLD = 0.25
 _VERB_THRESHOLD = 0.1  # a word with a verb's form needs less to be taken for one
+_SHORTEST_LEAD = 80  # characters
 _TOPICS: dict[Topic, re.Pattern[str]] = {
     "timeline": re.compile(r"time\s?line|chronolog|sequence of events|event log", re.IGNORECASE),
     "advice": re.compile(
@@ -61,7 +62,7 @@ def find_statements(
 
 def _sections(document: Document) -> Iterator[tuple[Block, int, Topic]]:
     above: list[tuple[int, Topic]] = []
-    section = 0
+    section, is_lead = 0, True
     for block in document.blocks:
         section += block.kind in ("heading", "message")
         if block.kind == "heading":
@@ -71,6 +72,9 @@ def _sections(document: Document) -> Iterator[tuple[Block, int, Topic]]:
             above.append((block.level, named or (above[-1][1] if above else "other")))
         if block.tells_events:
             yield block, section, above[-1][1] if above else "other"
+        # The first paragraph tends to sum up what the rest tells again.
+        if is_lead and block.kind == "paragraph" and block.end - block.start > _SHORTEST_LEAD:
+            section, is_lead = section + 1, False
 
 
 class _Finder:

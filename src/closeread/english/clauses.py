@@ -18,6 +18,7 @@ _SUBORDINATORS = lexicon.words(
     since as whereupon whether"""
 )
 _SUBJECTS = lexicon.words("i we you he she they")
+_ALSO_PREPOSITIONS = lexicon.words("after before since until")
 _RELATIVES = lexicon.words("which who whom whose where")
 _BEFORE_GERUNDS = lexicon.words("by without despite upon")  # and "instead of"
 _PAUSE = re.compile(r"[,;:|—]|\s[-–]+\s")
@@ -183,13 +184,18 @@ class _Builder:
             else:
                 current = self._without_verb(current, segment, number)
             joins = not current.words and (current.link or current.sibling)
-            current.words += range(segment.body if joins else segment.start, segment.stop)
+            is_preposition = segment.link in _ALSO_PREPOSITIONS and current.role == "main"
+            first = segment.body - is_preposition if joins else segment.start
+            current.words += range(first, segment.stop)
         clauses = [clause for clause in self.clauses if clause.words]
         for clause in clauses:
             if clause.parent and not clause.parent.words:
                 clause.parent = None
             if clause.parent is None and clause.role != "main":
-                clause.role = "main"
+                # No main clause was found, so the connective has nothing to join.
+                clause.role, clause.link = "main", ""
+                if clause.words[0] == 1:
+                    clause.words.insert(0, 0)
         return sorted(clauses, key=lambda clause: clause.words[0])
 
     def _open(self, role: Role = "main", link: str = "", parent: Clause | None = None) -> Clause:
@@ -263,6 +269,9 @@ class _Builder:
             return "relative"
         if segment.link == "that":
             return "complement" if has_subject and current.verb else "relative"
+        subject = [word.lower for word in self.words[segment.body : verb.first]]
+        if segment.link in _ALSO_PREPOSITIONS and not _SUBJECTS.isdisjoint(subject[1:]):
+            return "main"  # "after lunch we left"
         if segment.link and segment.link not in _COORDINATORS:
             return "adverbial"
         opening = self.words[verb.first].lower

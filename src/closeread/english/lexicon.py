@@ -51,7 +51,7 @@ IRREGULAR_PARTICIPLES = words(
 # Their subject or object is the event: "the outage began", "she underwent surgery".
 LIGHT_VERBS = stems(
     """begin start commence occur happen last perform conduct undergo undertake initiate hold
-    carry do"""
+    carry do involve"""
 )
 ENDING_VERBS = stems("end finish conclude cease")
 PLANNING_VERBS = stems("plan intend schedule due hope propose aim")
