@@ -9,6 +9,7 @@ from closeread.chronology.claims import At, Same
 from closeread.chronology.mentions import Mention, Statement
 from closeread.chronology.tellings import Telling, tellings_of
 from closeread.english import lexicon
+from closeread.english.paraphrases import root
 from closeread.text.words import stem
 from closeread.timex.values import DAY, HOUR, MINUTE
 
