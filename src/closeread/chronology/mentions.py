@@ -44,6 +44,7 @@ class Statement:
     times: list[Time]  # those told in it
     parent: "Statement | None" = field(default=None, repr=False)
     sibling: "Statement | None" = field(default=None, repr=False)
+    opens_entry: bool = False  # it is in the first sentence that tells anything under its stamp
     attributes: bool = False  # it only says where its complement comes from: "the data showed"
 
     @property

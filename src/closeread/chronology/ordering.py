@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -19,12 +18,9 @@ from closeread.text.words import stem
 ORDER_THRESHOLD = 0.6
 _OVERLAP_THRESHOLD = 0.6
 TELLING = "the order in which they are told"
-import os
-
-P = lambda n, d: float(os.environ.get(n, d))
-_TOLD_IN_ONE_PARAGRAPH, _TOLD_APART = P("TP", 0.95), P("TA", 0.9)
+_TOLD_IN_ONE_PARAGRAPH, _TOLD_APART = 0.95, 0.9
 # On real documents the network is to be trusted with dates only within a sentence.
-_FIRM_VERDICT = P("FV", 0.85)
+_FIRM_VERDICT = 0.9
 _EARLIER = lexicon.words("after following once since")
 _LATER = lexicon.words("before prior whereupon")
 _AROUND = lexicon.words("during throughout while whilst")
@@ -143,9 +139,7 @@ def telling_claims(statements: Sequence[Statement]) -> Iterator[Order]:
         elif statement.block is previous.block:
             yield _order(earlier, later, "model", _TOLD_IN_ONE_PARAGRAPH, TELLING)
         elif previous.section == statement.section and statement.block.start not in flashbacks:
-            yield replace(
-                _order(earlier, later, "model", _TOLD_APART, TELLING), firm=bool(P("AF", 0))
-            )
+            yield _order(earlier, later, "model", _TOLD_APART, TELLING)
 
 
 def _flashbacks(told: Sequence[Statement]) -> set[int]:

@@ -1,85 +1,143 @@
-"""Which entries are key: what happened in this case, with the plans and non-events that matter."""
+"""Which entries are key: what happened in this case, with the plans and non-events that matter.
 
+Timed lines always are. For the rest, a logistic regression weighs the cues below; its weights in
+salience.json are fitted to model-labelled cases by scripts/fit_salience.py.
+"""
+
+import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
 
 from closeread.chronology.grouping import Group, Passage
 from closeread.chronology.mentions import Statement
 from closeread.chronology.solver import dates_it
 from closeread.english import lexicon
+from closeread.english.paraphrases import kinds, root
+from closeread.english.phrases import subject_words
 from closeread.text.words import stem
 
-_SURE_EVENT = 0.5
+WEIGHTS = "salience.json"
+# Log odds. Chosen on the development cases: a missed event costs more than a needless row.
+
+_THRESHOLD = -0.8
 _TIMELINE_ROWS = 4  # A document with this many timed lines has its own list of what mattered.
-_SEQUENCING = (
-    "after",
-    "before",
-    "when",
-    "while",
-    "because",
-    "once",
-    "until",
-    "as",
-    "and",
-    "but",
-    "",
-)
+_CLASSES = {
+    "stative": lexicon.STATIVE_VERBS,
+    "arguing": lexicon.ARGUING_VERBS,
+    "attributing": lexicon.ATTRIBUTING_VERBS,
+    "light": lexicon.LIGHT_VERBS,
+}
+
+
+@cache
+def _weights() -> dict[str, float]:
+    weights: dict[str, float] = json.loads(files(__package__).joinpath(WEIGHTS).read_bytes())
+    return weights
 
 
 def key_groups(groups: Sequence[Group]) -> set[Group]:
-    timed = Counter(
-        passage.mention.document.source
-        for group in groups
-        for passage in group.passages
-        if passage.statements and passage.statements[0].is_stamped
-    )
+    weights = _weights()
     return {
         group
-        for group in groups
-        if any(
-            _is_key(group, passage, timed[passage.mention.document.source] >= _TIMELINE_ROWS)
-            for passage in group.passages
-        )
+        for group, cues in zip(groups, cues_of(groups), strict=True)
+        if (sum(weights.get(cue, 0) for cue in cues) >= _THRESHOLD if cues else _is_listed(group))
     }
 
 
-def _is_key(group: Group, passage: Passage, has_timeline: bool) -> bool:
-    mention = passage.mention
-    dates = [at for at in group.event.dates if at.point.mention is mention and dates_it(at)]
-    is_dated = any(at.dated_by != "context" for at in dates)
-    if not passage.statements:
-        return is_dated or mention.statement is None
-    lead = passage.statements[0]
-    if lead.block.kind == "heading" and not (lead.setting and lead.setting.basis == "stamp"):
-        return False
-    if lead.is_stamped and lead.topic != "advice":
-        opens = mention.sentence == lead.block.sentences[0] or bool(lead.block.cells)
-        return (
-            is_dated or (opens and not lead.block.quoted) or (_acts(lead) and not lead.block.quoted)
-        )
-    if is_dated:
-        return lead.topic != "argument" or lead.tense in ("past", "pluperfect", None)
-    if lead.topic == "timeline" and lead.block.kind in ("item", "row") and lead.is_main:
-        return True
-    if dates and lead.is_main:
-        return True
-    if lead.topic in ("advice", "argument") or lead.attributes or not _acts(lead):
-        return False
-    if not lead.is_main and (
-        lead.clause.role == "complement"
-        or lead.clause.link not in _SEQUENCING + ("which", "who", "where")
-    ):
-        return False
-    if mention.status == "future":
-        return lead.is_main and lead.tense == "future" and not has_timeline
-    if mention.status == "uncertain" or lead.tense not in ("past", "pluperfect", "perfect"):
-        return mention.status == "negated" and lead.tense is None
-    return not has_timeline or lead.is_main
+def _is_listed(group: Group) -> bool:
+    """Whether a user added it, or it is the first thing that a timed line tells."""
+    for passage in group.passages:
+        mention, statement = passage.mention, passage.mention.statement
+        if statement is None:
+            return True
+        if passage.statements and statement.opens_entry:
+            return True
+    return False
 
 
-def _acts(statement: Statement) -> bool:
-    """Whether something is done in it, rather than described or argued."""
-    head = statement.head
-    if stem(head.span.text) in lexicon.STATIVE_VERBS | lexicon.ARGUING_VERBS:
-        return False
-    return head.score >= _SURE_EVENT or head.status == "negated"
+def _dated_by(group: Group) -> str:
+    ways = {at.dated_by for at in group.event.dates if dates_it(at)}
+    return next((way for way in ("stated", "counted", "context") if way in ways), "nothing")
+
+
+def cues_of(groups: Sequence[Group]) -> Iterator[list[str]]:
+    """For each group, its cues; none where a rule settles it. No other document affects them."""
+    timed, dated, told = Counter[str](), Counter[str](), Counter[str]()
+    verbs, dated_verbs = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    days = Counter[tuple[str, object]]()
+    for group in groups:
+        mention = group.passages[0].mention
+        source, is_dated = mention.document.source, _dated_by(group) != "nothing"
+        timed[source] += _is_listed(group)
+        told[source] += 1
+        dated[source] += is_dated
+        verbs[source, root(mention.span.text)] += 1
+        dated_verbs[source, root(mention.span.text)] += is_dated
+        days.update({(source, at.first) for at in group.event.dates if dates_it(at)})
+    for group in groups:
+        passage = group.passages[0]
+        mention, statement = passage.mention, passage.mention.statement
+        if statement is None or _is_listed(group) or statement.block.kind == "heading":
+            yield []
+            continue
+        source, way = mention.document.source, _dated_by(group)
+        verb = source, root(mention.span.text)
+        share = dated[source] / told[source]
+        shares_day = any(days[source, at.first] > 1 for at in group.event.dates if dates_it(at))
+        general = [
+            f"passages {min(len(group.passages), 3)}",
+            f"same verb {min(verbs[verb], 4)}",
+            f"same verb dated {dated_verbs[verb] > (way != 'nothing')}",
+            f"shares its date {shares_day}",
+            f"timeline {timed[source] >= _TIMELINE_ROWS}",
+            f"dated share {min(int(share * 10), 4)}",
+            f"entries {min(told[source] // 20, 5)}",
+            *_of_clause(passage, statement),
+        ]
+        kind = "undated" if way == "nothing" else "dated"
+        yield [
+            f"dated by {way}",
+            *general,
+            *(f"{kind}, {cue}" for cue in general),
+            *_of_words(statement),
+        ]
+
+
+def _of_clause(passage: Passage, lead: Statement) -> Iterator[str]:
+    mention, block, clause = passage.mention, lead.block, lead.clause
+    before = mention.document.text[max(block.start, mention.span.start - 600) : mention.span.start]
+    is_quoted = before.count('"') % 2 == 1 or before.rfind("“") > before.rfind("”")
+    has_complement = any(
+        one.parent is clause and one.role == "complement" for one in lead.parse.clauses
+    )
+    yield f"status {mention.status}"
+    yield f"tense {lead.tense}"
+    yield f"role {'noun' if not passage.statements else 'main' if lead.is_main else clause.role}"
+    yield f"link {clause.link if not lead.is_main else ''}"
+    yield f"topic {lead.topic}"
+    yield f"block {block.kind}"
+    yield f"quoted {is_quoted or block.quoted > 0}"
+    yield f"event score {min(int(mention.score * 5), 4)}"
+    yield f"attributes {lead.attributes}"
+    yield f"complement {has_complement}"
+    yield f"opens paragraph {mention.sentence == block.sentences[0]}"
+    yield f"joined {clause.sibling is not None}"
+    yield f"words {min(len(clause.words) // 4, 3)}"
+    yield f"clauses {min(len(passage.statements), 3)}"
+    yield f"place {5 * mention.span.start // len(mention.document.text)}"
+    yield from (
+        f"{name} verb" for name, some in _CLASSES.items() if stem(mention.span.text) in some
+    )
+
+
+def _of_words(lead: Statement) -> Iterator[str]:
+    verb = root(lead.head.span.text)
+    yield f"verb {verb}"
+    yield from (f"kind {kind}" for kind in sorted(kinds(verb)))
+    for index in subject_words(lead.parse, lead.clause)[-1:]:
+        yield f"subject {stem(lead.parse.words[index].lower)}"
+    yield from {
+        f"with {root(one.span.text)}": None for one in lead.mentions if one is not lead.head
+    }

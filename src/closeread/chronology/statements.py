@@ -16,7 +16,7 @@ from closeread.english.verbs import is_adverb, is_noun, is_participle
 from closeread.temporal.analysis import Analysis
 from closeread.text.spans import Span
 from closeread.text.words import stem
-from closeread.timex.values import DocumentTimes, Time
+from closeread.timex.values import DAY, DocumentTimes, Time
 
 # Chosen on data/development. A missed event costs all of its pairs, so it is low.
 EVENT_THRESHOLD = 0.25
@@ -84,6 +84,7 @@ class _Finder:
         self.marked = {
             start for start, n in self.numbers.items() if analysis.scores[n] >= _VERB_THRESHOLD
         }
+        self.stamps: set[int] = set()  # the starts of those that have an entry
         self.time_starts = [time.span.start for time in times.times]
 
     def statements(
@@ -94,7 +95,13 @@ class _Finder:
         parsed = parse(text, sentence, self.marked, [time.span for time in times])
         excluded = find_excluded(text, sentence)
         setting = self.times.settings.get(sentence.start)
-        is_timed = setting is not None and setting.basis == "stamp" and _is_content(block, sentence)
+        stamp = (
+            setting.time.span.start if setting and setting.basis in ("stamp", "heading") else None
+        )
+        is_timed = stamp is not None and stamp not in self.stamps and _is_content(block, sentence)
+        # A dated heading may head a diary's day or a whole letter; one with an hour is an entry's.
+        if setting and setting.basis == "heading":
+            is_timed &= setting.period.end - setting.period.start < DAY and block.kind != "heading"
         made: dict[Clause, Statement] = {}
         for clause in parsed.clauses:
             told = _told_in(parsed, clause, times)
@@ -124,9 +131,12 @@ class _Finder:
                 mentions=list(mentions.values()),
                 setting=setting,
                 times=told,
+                opens_entry=is_timed,
             )
             for mention in statement.mentions:
                 mention.statement = statement
+        if made and is_timed and stamp is not None:
+            self.stamps.add(stamp)
         for clause, statement in made.items():
             statement.parent = made.get(clause.parent) if clause.parent else None
             statement.sibling = made.get(clause.sibling) if clause.sibling else None
