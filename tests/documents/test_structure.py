@@ -78,6 +78,7 @@ def mark_up(parts):
         "## Root cause ##",
         "Root cause\n----------",
         "**Root cause**\n",
+        "== Root cause ==",
         "2. Root cause",
         "2.1 Root cause",
         "II. Root cause",
@@ -109,6 +110,11 @@ def test_wrapped_and_double_spaced_lines_join_up(line_end):
         lines = textwrap.wrap(" ".join(STORY), width, initial_indent="     ")
         found = " | ".join(outline(line_end.join(lines * 2))).replace("paragraph: ", "")
         assert found.split(" | ") == STORY * 2, width
+
+
+def test_a_line_that_opens_with_a_link_carries_on():
+    text = "It broke many of the common\n[Ethereum tests](https://a.example) and\n`db` too."
+    assert outline(text) == ["paragraph: It broke many of the common Ethereum tests and db too."]
 
 
 def test_paragraphs_of_one_line_stay_apart():
@@ -169,6 +175,10 @@ def test_tables(table):
         ("Time", "Note"),
         ["09:10", "Down. Paged"],
     )
+
+
+def test_lines_that_end_in_commas_are_no_table():
+    assert "row" not in kinds("Ana Ruiz, President,\nBo Li,\nIvo Berg, judges,")
 
 
 def test_a_first_row_with_a_time_is_no_header():
@@ -349,7 +359,7 @@ def test_marked_blocks_give_what_the_plain_text_gives():
     parts = [
         ("paragraph", "From: Ivo <ivo@example.org>"),
         ("paragraph", "Sent: 14 March 2024 10:00"),
-        ("heading", "2. Timeline"),
+        ("heading", "B. Timeline"),
         ("paragraph", "14:05 Site down"),
         ("item", "14:10 Paged Ana. She came."),
         ("paragraph", "Root cause"),

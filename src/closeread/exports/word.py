@@ -10,7 +10,7 @@ from closeread.exports.rows import HEADINGS, Row, legend, printable, rows_of
 
 if TYPE_CHECKING:
     from docx.document import Document
-    from docx.table import Table, _Cell
+    from docx.table import Table, _Cell, _Row
 
 # In centimetres: A4 on its side, with a table that fits US Letter too.
 _PAGE = 29.7, 21.0
@@ -113,18 +113,21 @@ def _add_table(document: "Document") -> "Table":
     fixed = table._tbl.tblPr.xpath("w:tblLayout")[0]  # The schema fixes the order of the three.
     fixed.addprevious(borders)
     fixed.addnext(padding)
-    header = table.add_row()
-    header._tr.get_or_add_trPr().append(_element("tblHeader"))  # repeated on each page
-    for cell, heading in zip(header.cells, HEADINGS, strict=True):
+    header = _new_cells(table, "tblHeader")  # repeated on each page
+    for cell, heading in zip(header, HEADINGS, strict=True):
         _add(cell, heading, bold=True)
         cell._tc.get_or_add_tcPr().append(_element("shd", val="clear", fill="E7E6E6"))
     return table
 
 
+def _new_cells(table: "Table", setting: str) -> Sequence["_Cell"]:
+    row: _Row = table.add_row()  # type: ignore[no-untyped-call]
+    row._tr.get_or_add_trPr().append(_element(setting))
+    return row.cells
+
+
 def _add_row(table: "Table", row: Row) -> None:
-    added = table.add_row()
-    added._tr.get_or_add_trPr().append(_element("cantSplit"))
-    number, when, what, status, source = added.cells
+    number, when, what, status, source = _new_cells(table, "cantSplit")
     _add(number, str(row.number))
     _add(when, row.when, italic=row.guessed)
     _add(when, row.basis, _SMALL)

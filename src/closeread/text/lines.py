@@ -36,7 +36,7 @@ _PERIOD = rf"(?:(?:{MONTH}\s)?[12]\d{{3}}|{WEEKDAY}|\d\d?/\d\d?|(?i:day|week|pod
 TIMED = re.compile(
     rf"""[\[(~≈]?\s?(?:
         (?:{DATE_AND_CLOCK}|{CLOCK})(?!\w)
-      | (?>{DATE})[\])]?(?=\s*+(?:[:|–—]|-+\s)|\t|\s\s|\s[A-Z])
+      | (?>{DATE})[\])]?(?=\s*+(?:[:|–—]|-+\s)|\t|\s\s|\s[A-Z]|\s\d{{4}}:\s)
       | {_PERIOD}[\])]?(?=\s*+(?::|[-–—]+)\s++[^\s\d]|\t)
       | (?:[01]\d|2[0-3])\.[0-5]\d(?=\s++[-–—A-Z])
     )""",
@@ -63,18 +63,15 @@ class Line:
 
     text: str
     start: int
+    end: int
     margin: int  # where its quote marks start, or else `start`
     indent: int
     quoted: int
     gap: int  # how many blank lines stand above it
 
     @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-    @property
     def width(self) -> int:
-        return self.indent + len(self.text)
+        return self.indent + self.end - self.start
 
 
 def find_lines(text: str, start: int = 0, end: int | None = None) -> list[Line]:
@@ -95,6 +92,7 @@ def find_lines(text: str, start: int = 0, end: int | None = None) -> list[Line]:
             Line(
                 text=content,
                 start=first,
+                end=first + len(content),
                 margin=found.start() + marks.index(">") if marks else first,
                 indent=len(space.expandtabs(4)),
                 quoted=marks.count(">"),

@@ -18,7 +18,7 @@ _DANGLING = re.compile(
 )
 _BROKEN_DATE = re.compile(
     rf"\b(?:on|by|of|from|to|until|since|and)\ +(?:\d\d?(?:st|nd|rd|th)?\n(?=[A-Z]){MONTH}"
-    rf"|(?:\d\d?\ )?(?=[A-Z]){MONTH}\n\d)"
+    rf"|(?:\d\d?\ )?(?=[A-Z]){MONTH}\n\d)|\b(?=[A-Z]){MONTH}\n\d\d?,\ \d{{4}}"
 )
 _SALUTATION = re.compile(r"(?:Dear|Hi|Hello|Hey)\b.{0,40},$|[A-Z]\w+(?: \w+)?,$")
 _STOP = re.compile(r"[.!?](?:\W|$)")
@@ -66,6 +66,7 @@ def _proven_widths(lines: Sequence[Line]) -> list[int]:
         and line.gap <= 2
         and not is_closed(previous.text)
         and (line.text[0].islower() or _breaks_off(previous.text, line.text))
+        and (previous.text[-1] != "," or line.text[-1] != ",")  # a list of names
         and not _is_marked(line.text)
         else 0
         for previous, line in pairwise(lines)
@@ -93,7 +94,6 @@ def _is_underlined(previous: Line, line: Line) -> bool:
 
 
 def _is_marked(text: str) -> bool:
-    text = text.lstrip("*_") if text.startswith(("**", "__")) else text
     head = text[:80].replace("**", "")
     return any(mark.match(head) for mark in (BULLET, NUMBER, TIMED, FIELD))
 
@@ -120,7 +120,9 @@ def _mark_is_text(opener: Line, previous: Line, line: Line, width: int) -> bool:
         return False
     breaks_off = _breaks_off(previous.text, line.text)
     if _is_marked(opener.text) and line.indent <= opener.indent:
-        return breaks_off and previous.text[-1].isalpha() and not _alike(opener.text, line.text)
+        is_aside = line.text[0] == "(" and TIMED.match(line.text) is not None
+        is_cut = (breaks_off or is_aside) and previous.text[-1].isalpha()
+        return is_cut and not _alike(opener.text, line.text)
     if FIELD.match(line.text):
         return breaks_off and previous.text[-1].isalpha() and _is_full(previous, line, width)
     if breaks_off:

@@ -9,6 +9,7 @@ from closeread.text.lines import NUMBER, STAMP, TIMED, is_closed
 from closeread.text.spans import Span
 
 _HASHES = re.compile(r"(#{1,6})(?:\s+|(?<=##)(?=\w))")
+_WIKI = re.compile(r"(={2,6})([^=]++)\1")
 _UNDERLINE = re.compile(r"={3,}|-{3,}|~{5,}|\^{3,}")
 _BOLD = re.compile(r"(\*\*|__)(?:(?!\1).)++\1:?")
 _SECTION = re.compile(r"(?:(?P<roman>[IVX]{1,5})|[A-Z])\.(?:\s+(?=\S)|$)")
@@ -25,6 +26,9 @@ def marked_heading(layout: Layout, index: int) -> Found | None:
         block = layout.block("heading", index, index + 1, level=len(hashes.group(1)))
         end = line.start + len(line.text.rstrip("#") if " #" in line.text[-7:] else line.text)
         return [_titled(layout, block, line.start + hashes.end(), end)], index + 1
+    if wiki := _WIKI.fullmatch(line.text):
+        block = layout.block("heading", index, index + 1, level=len(wiki.group(1)))
+        return [_titled(layout, block, *(line.start + at for at in wiki.span(2)))], index + 1
     if not layout.follows(index + 1) or not _UNDERLINE.fullmatch(layout.lines[index + 1].text):
         return None
     plain = layout.plain[index]
@@ -42,8 +46,13 @@ def _titled(layout: Layout, block: Block, start: int, end: int | None = None) ->
     end = block.end if end is None else end
     words = layout.prose[start:end].lstrip()
     start = end - len(words)
-    mark = None if TIMED.match(words) else _SECTION.match(words) or NUMBER.match(words)
-    return replace(block, sentences=layout.sentences([(start + (mark.end() if mark else 0), end)]))
+    return replace(block, sentences=layout.sentences([(start + number_length(words), end)]))
+
+
+def number_length(title: str) -> int:
+    """The length of the "2.1 " or "B. " that opens a heading."""
+    mark = None if TIMED.match(title) else _SECTION.match(title) or NUMBER.match(title)
+    return mark.end() if mark else 0
 
 
 def mark_titles(layout: Layout, blocks: list[Block], fixed: set[int]) -> list[Block]:
@@ -75,7 +84,8 @@ def _level(source: Span, body: list[Block], words: list[str], index: int) -> int
     if section := _SECTION.match(title):
         is_title = section.end() == len(title) or title[-1] not in ".,;"
         # Sections seldom get past H, and "M. Oakeshott" signs a letter.
-        is_initial = not section["roman"] and (title[0] > "H" or bool(block.message))
+        signs = block.message > 0 and not _opens_body(body[index + 1], words, index + 1)
+        is_initial = not section["roman"] and (title[0] > "H" or signs)
         return 0 if not is_title or is_initial else 2 if section["roman"] else 3
     if number := NUMBER.match(title):
         is_title = title[-1] not in ".,;:?" and title[number.end()].isupper()

@@ -1,11 +1,12 @@
 """The lines of a document, as each rule that finds blocks sees them."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from closeread.documents.blocks import Block, BlockKind
-from closeread.text.lines import Line
+from closeread.text.lines import TIMED, Line
 from closeread.text.sentences import split_sentences
 from closeread.text.spans import Span
 from closeread.text.wrapping import find_continuations
@@ -13,13 +14,14 @@ from closeread.text.wrapping import find_continuations
 # The blocks that start at a line, and the index of the first line after them.
 Found = tuple[list[Block], int]
 Rule = Callable[["Layout", int], Found | None]
+_OPENS_WITH_LINK = re.compile(r"\(?\[[^\]]*+(?:\]\(|$)")
 PLACEHOLDER = "#"  # No rule takes such a line into a block that starts above it.
 
 
 def placeholder(block: Block) -> Line:
     """A line to stand for a block that is known already, so that nothing runs on across it."""
     start = block.start
-    return Line(PLACEHOLDER, start=start, margin=start, indent=0, quoted=block.quoted, gap=9)
+    return Line(PLACEHOLDER, start, start + 1, margin=start, indent=0, quoted=block.quoted, gap=9)
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,22 @@ class Layout:
 
     @cached_property
     def continues(self) -> list[bool]:
-        wrapped = find_continuations(self.lines)
-        return [
-            joins and line.start not in self.apart
-            for line, joins in zip(self.lines, wrapped, strict=True)
+        """For each line, whether it only carries on the one above."""
+        seen = [
+            replace(line, text=plain) if plain and not line.text.startswith("```") else line
+            for line, plain in zip(self.lines, self.plain, strict=True)
         ]
+        return [
+            (joins or self._is_pushed_down(index)) and self.lines[index].start not in self.apart
+            for index, joins in enumerate(find_continuations(seen))
+        ]
+
+    def _is_pushed_down(self, index: int) -> bool:
+        """A link is too long for the line above, however short that is."""
+        if not self.follows(index) or not _OPENS_WITH_LINK.match(self.lines[index].text):
+            return False
+        above = self.lines[index - 1].text
+        return above[-1].isalnum() and above[0] != "#" and not TIMED.match(self.plain[index])
 
     def follows(self, index: int) -> bool:
         """Whether there is such a line, directly below the one before and as deeply quoted."""

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from closeread.documents.blocks import Block
 from closeread.documents.structure.code import is_narrative
+from closeread.documents.structure.headings import number_length
 from closeread.documents.structure.layout import Layout, placeholder
 from closeread.documents.structure.paragraphs import mark_length
 from closeread.documents.structure.tables import has_header, with_columns
@@ -52,7 +53,13 @@ def complete(layout: Layout, kept: Sequence[Block]) -> list[Block]:
         run = list(group)
         is_bare = cells > 1 and not any(row.columns or row.is_header for row in run)
         completed += with_columns(run, layout.prose) if is_bare and has_header(run) else run
-    return completed
+    # A table's headings stand again at the top of each page.
+    return [
+        replace(row, is_header=True)
+        if row.columns and row.columns == tuple(cell.text for cell in row.cells)
+        else row
+        for row in completed
+    ]
 
 
 def _stretches(layout: Layout, block: Block) -> list[tuple[int, int]]:
@@ -60,9 +67,12 @@ def _stretches(layout: Layout, block: Block) -> list[tuple[int, int]]:
     if block.kind in ("code", "furniture"):
         return []
     stretches: list[tuple[int, int]] = []
-    for part in block.cells or [block]:
-        lines = find_lines(layout.text, part.start, part.end)
+    skipped = number_length if block.kind == "heading" else mark_length
+    for start, end in [(cell.start, cell.end) for cell in block.cells] or [
+        (block.start, block.end)
+    ]:
+        lines = find_lines(layout.text, start, end)
         for line, joins in zip(lines, find_continuations(lines), strict=True):
-            start = stretches.pop()[0] if joins else line.start + mark_length(line.text)
-            stretches.append((start, line.end))
+            first = stretches.pop()[0] if joins else line.start + skipped(line.text)
+            stretches.append((first, line.end))
     return stretches

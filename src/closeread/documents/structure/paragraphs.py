@@ -11,6 +11,7 @@ from closeread.text.lines import BULLET, FIELD, NUMBER, TIMED
 
 _FRONT_MATTER = re.compile(r"""["']?[\w -]{1,40}["']? ?[:=](?: |$)""")
 _NEXT_FIELD = re.compile(rf"(?<=\S)(?:\s{{3,}}+|\t)(?={FIELD.pattern})")
+_CHECKBOX = re.compile(r"(?:\[[ xX]\]|[☐☑☒])\s++(?=\S)")
 _FOOTNOTE = re.compile(r"\d\d?(?=[A-Z][a-z]+ ++[A-Za-z0-9])")  # "2In 1972, ..."
 _SHORTEST_NUMBERED_PARAGRAPH = 200  # characters, of the median one
 _MOST_FRONT_MATTER = 100  # lines
@@ -59,7 +60,8 @@ def running_text(layout: Layout, first: int, end: int) -> list[Block]:
 
 def mark_length(text: str) -> int:
     """The length of the list mark or paragraph number that opens a line."""
-    mark = BULLET.match(text) or (None if TIMED.match(text) else NUMBER.match(text))
+    mark = BULLET.match(text) or _CHECKBOX.match(text)
+    mark = mark or (None if TIMED.match(text) else NUMBER.match(text))
     return mark.end() if mark else 0
 
 

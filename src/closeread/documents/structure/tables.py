@@ -22,8 +22,11 @@ def table(layout: Layout, first: int) -> Found | None:
 
 def with_columns(rows: list[Block], prose: str) -> list[Block]:
     """The rows of one table, of which the first holds the headings."""
-    columns = tuple(" ".join(prose[cell.start : cell.end].split()) for cell in rows[0].cells)
-    return [replace(row, columns=columns, is_header=row is rows[0]) for row in rows]
+    names = [tuple(" ".join(prose[c.start : c.end].split()) for c in row.cells) for row in rows]
+    return [
+        replace(row, columns=names[0], is_header=own == names[0])
+        for row, own in zip(rows, names, strict=True)
+    ]
 
 
 def has_header(rows: list[Block]) -> bool:
@@ -100,6 +103,8 @@ def _cuts(layout: Layout, index: int, delimiter: re.Pattern[str]) -> list[int]:
     line = layout.lines[index]
     cuts = [cut.start() for cut in delimiter.finditer(line.text) if cut.group(1)]
     if not cuts or line.text[0] == "{" or BULLET.match(line.text) or NUMBER.match(line.text):
+        return []
+    if cuts[0] == len(line.text) - 1:  # a line of a list, or of wrapped prose
         return []
     if line.text[cuts[0] - 1] == ":":  # "From:<tab>Ana" is a field
         return []
