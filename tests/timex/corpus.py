@@ -13,7 +13,10 @@ WORDING = {
             "7 May 2022",
         ),
     ],
-    "compact-iso": [("It ran at «20210304T050607Z».", "4 Mar 2021 05:06:07 UTC")],
+    "compact-iso": [
+        ("It ran at «20230109 11:00:05».", "9 Jan 2023 11:00:05"),
+        ("It ran at «20210304T050607Z».", "4 Mar 2021 05:06:07 UTC"),
+    ],
     "day-mon-year": [
         ("It came on «21-Oct-13».", "21 Oct 2013"),
         ("It came on «15JAN2021».", "15 Jan 2021"),
@@ -29,6 +32,7 @@ WORDING = {
         ("It fell on «07/19/2021-04:00 PM».", "19 Jul 2021 16:00"),
     ],
     "numeric-day": [
+        ("It came on «Fri 3/8».", "8 Mar 2024"),
         ("She was admitted on «4/19».", "19 Apr 2023"),
         ("It failed on «Tuesday 1/23».", "23 Jan 2024"),
         ("It failed at «02-26 17:40».", "26 Feb 2024 17:40"),
@@ -38,6 +42,7 @@ WORDING = {
         ("It closed in «2021-03».", "Mar 2021"),
     ],
     "day-month": [
+        ("It came on «5 Jan 09».", "5 Jan 2009"),
         ("It fell on «3 March 2021».", "3 Mar 2021"),
         ("It fell on the «3rd of March, 2021».", "3 Mar 2021"),
         ("It fell on «23 Aug '19».", "23 Aug 2019"),
@@ -67,12 +72,16 @@ WORDING = {
     ],
     "era-year": [("It fell in «1900 BC».", "1900 BC"), ("It fell in «AD 910».", "AD 910")],
     "year": [
+        ("It was founded in «987».", "AD 987"),
         ("It fell in «2019».", "2019"),
         ("In «2007» Ms Roe sued.", "2007"),
         ("They fought in «1066».", "1066"),
         ("It ran in «1914–18».", "1914 to 1918"),
     ],
-    "day-of-month": [("It fell on «the 20th».", "20 Feb 2024")],
+    "day-of-month": [
+        ("It will start on «the first of next month».", "1 Apr 2024"),
+        ("It fell on «the 20th».", "20 Feb 2024"),
+    ],
     "weekday": [
         ("It fell on «Monday».", "11 Mar 2024"),
         ("It fell on «Thursday».", "14 Mar 2024"),
@@ -81,7 +90,11 @@ WORDING = {
         ("It fell on «Friday last».", "8 Mar 2024"),
         ("We will ship on «Monday».", "18 Mar 2024"),
     ],
-    "short-weekday": [("It fell on «Tue».", "12 Mar 2024")],
+    "short-weekday": [
+        ("We met «last Tues».", "12 Mar 2024"),
+        ("We will meet on «fri».", "15 Mar 2024"),
+        ("It fell on «Tue».", "12 Mar 2024"),
+    ],
     "season": [
         ("It fell in the «summer of 1987».", "Jun–Sep 1987"),
         ("It fell «last fall».", "Sep–Dec 2023"),
@@ -111,8 +124,14 @@ WORDING = {
         ("It ended on «the last day of February».", "29 Feb 2024"),
         ("We met in «the last week of March 2020».", "25–31 Mar 2020"),
     ],
-    "week-of": [("Sales fell in «the week of 21 February 2024».", "19–25 Feb 2024")],
+    "week-of": [
+        ("It will be done «w/c 8 April».", "8–14 Apr 2024"),
+        ("Sales fell in «the week of 21 February 2024».", "19–25 Feb 2024"),
+    ],
     "clock": [
+        ("It ran at «11:00 -03:00».", "14 Mar 2024 11:00 UTC-03:00"),
+        ("It ran at «11:00 est».", "14 Mar 2024 11:00 UTC-05:00"),
+        ("It ran at «2023-01-09 11:00:05+01».", "9 Jan 2023 11:00:05 UTC+01:00"),
         ("It fell at «09:15».", "14 Mar 2024 09:15"),
         ("It fell at «14:05:09 CET».", "14 Mar 2024 14:05:09 UTC+01:00"),
         ("It fell at «09:00 UTC+5:30».", "14 Mar 2024 09:00 UTC+05:30"),
@@ -127,6 +146,7 @@ WORDING = {
     ],
     "o'clock": [("It fell at «9 o'clock last night».", "13 Mar 2024 21:00")],
     "past-the-hour": [
+        ("It came at «5 past 9».", "14 Mar 2024 09:05"),
         ("We left at «half past six this evening».", "14 Mar 2024 18:30"),
         ("We left at «quarter to nine».", "14 Mar 2024 08:45"),
     ],
@@ -141,13 +161,20 @@ WORDING = {
         ),
     ],
     "hour-h-minute": [("It fell at «14h30».", "14 Mar 2024 14:30")],
-    "dotted-clock": [("It fell at «14.30 on 3 March».", "3 Mar 2024 14:30")],
+    "dotted-clock": [
+        ("He left at «17.45».", "14 Mar 2024 17:45"),
+        ("It rang at 9.05 am and stopped at «11.10».", "14 Mar 2024 11:10"),
+        ("It fell at «14.30 on 3 March».", "3 Mar 2024 14:30"),
+    ],
     "bare-hour": [
         ("He arrived at «six».", "14 Mar 2024 06:00"),
         ("It rang at «seven in the evening».", "14 Mar 2024 19:00"),
         ("It rang «yesterday at 8».", "13 Mar 2024 08:00"),
     ],
-    "noon-midnight": [("It fell at «noon yesterday».", "13 Mar 2024 12:00")],
+    "noon-midnight": [
+        ("It blew shortly after «midnight on 3 March».", "3 Mar 2024 00:00"),
+        ("It fell at «noon yesterday».", "13 Mar 2024 12:00"),
+    ],
     "part-of-day": [
         ("It fell on «Friday evening».", "8 Mar 2024 evening"),
         ("It fell in the «early hours of 3 March».", "3 Mar 2024 early hours"),
@@ -158,7 +185,18 @@ WORDING = {
         ("It fell at «1:30 last night».", "14 Mar 2024 01:30"),
     ],
     "this-morning": [("It fell «this morning».", "14 Mar 2024 morning")],
-    "now": [("It grew between «2018 and now».", "2018 to 14 Mar 2024")],
+    "before-last": [
+        ("It came «the week before last».", "26 Feb – 3 Mar 2024"),
+        ("It came «the night before last».", "12 Mar 2024 night"),
+    ],
+    "a-week-on": [
+        ("It will open «a week on Monday».", "25 Mar 2024"),
+        ("It will open «a week tomorrow».", "22 Mar 2024"),
+    ],
+    "now": [
+        ("It grew from «January 2020 to date».", "Jan 2020 to 14 Mar 2024"),
+        ("It grew between «2018 and now».", "2018 to 14 Mar 2024"),
+    ],
     "neighbouring": [
         ("It fell «last week».", "4–10 Mar 2024"),
         ("It fell «last month».", "Feb 2024"),
@@ -182,6 +220,9 @@ WORDING = {
         ("It fell «a few years ago».", "2019–2022"),
     ],
     "later": [
+        ("It rang at 09:00. They came «three quarters of an hour later».", "14 Mar 2024 09:45"),
+        ("It rang at 09:00. They came «one hour, twenty minutes later».", "14 Mar 2024 10:20"),
+        ("It rang at 09:00. They came «1h30 later».", "14 Mar 2024 10:30"),
         ("It rang at 09:00. They came «1.5 hours later».", "14 Mar 2024 10:30"),
         ("It rang at 09:00. They came «1 hour and 20 minutes later».", "14 Mar 2024 10:20"),
         ("It rang at 09:00. They came «2h30m later».", "14 Mar 2024 11:30"),
@@ -240,7 +281,10 @@ WORDING = {
         ("It fell in «January of last year».", "Jan 2023"),
         ("It began in 1861. On «July 25 of that year» it passed.", "25 Jul 1861"),
     ],
-    "ago-from-a-day": [("It went «a week ago Tuesday».", "5 Mar 2024")],
+    "ago-from-a-day": [
+        ("It broke «a year ago today».", "14 Mar 2023"),
+        ("It went «a week ago Tuesday».", "5 Mar 2024"),
+    ],
     "two-names": [
         ("It fell on «Sunday night 9 July 2017».", "9 Jul 2017 night"),
         ("It rose on 3 May 2020. «Two days later, on 5 May», it fell.", "5 May 2020"),
@@ -248,12 +292,15 @@ WORDING = {
     "bare-number": [
         ("It ran on «3-5 March».", "3 Mar 2024 to 5 Mar 2024"),
         ("It ran between «June 28 and 30, 1988».", "28 Jun 1988 to 30 Jun 1988"),
-        ("It ran in «499-493 BC».", "499 BC to 493 BC"),
+        ("It ran in «54-53 BC».", "54 BC to 53 BC"),
         ("He wrote on «3», 7 and 9 May 2001.", "3 May 2001"),
     ],
     "range": [
+        ("It ran «yesterday from 11pm to 2».", "13 Mar 2024 23:00 to 14 Mar 2024 02:00"),
+        ("It ran on «4 March from 9am to 5».", "4 Mar 2024 09:00 to 4 Mar 2024 17:00"),
         ("It ran from «28 December to 2 January 2023».", "28 Dec 2022 to 2 Jan 2023"),
         ("It ran between «2001 and 2003».", "2001 to 2003"),
+        ("It ran in «499-493 BC».", "499 BC to 493 BC"),
         ("It ran from «23:30 to 01:15».", "14 Mar 2024 23:30 to 15 Mar 2024 01:15"),
         ("It ran «09:00-10:30».", "14 Mar 2024 09:00 to 14 Mar 2024 10:30"),
         ("It ran from «11-1pm».", "14 Mar 2024 11:00 to 14 Mar 2024 13:00"),
@@ -306,12 +353,15 @@ CONTEXT = {
     "from-the-story": [("It fell in March 2019. «Two months later» it rose.", "May 2019")],
     "from-the-subject": [
         (
-            "On May 6, 2017, about 1505, it was in an accident. He flew «the day before the accident».",
+            "The accident was on May 6, 2017, at 1505. He flew «the day before the accident».",
             "5 May 2017",
         )
     ],
     "from-an-event": [("It fell in 2019. «Two days later» it rose.", "2 days later")],
-    "from-its-own-words": [("It broke «three days before 10 May 2021».", "7 May 2021")],
+    "from-its-own-words": [
+        ("It ran out «six months after 31 August 2021».", "28 Feb 2022"),
+        ("It broke «three days before 10 May 2021».", "7 May 2021"),
+    ],
 }
 
 UNDATED = {

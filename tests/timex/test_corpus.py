@@ -90,6 +90,8 @@ def test_durations(rule, marked, minutes):
         "See https://wiki.example/2025-01-02/notes for more.",
         "It is trust 2006-AF1.",
         "He had a fall.",
+        "Mrs Sunday sat in the sun.",
+        "The share closed at 12.45.",
     ],
 )
 def test_what_only_looks_like_a_time(text):

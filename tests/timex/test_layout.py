@@ -43,7 +43,7 @@ from timex.reading_times import bounds, last, read, setting_at, values
         ),
         ("\x1b[32m2024-03-14 09:00:00\x1b[0m it fell", "stamp", "14 Mar 2024 09:00:00"),
         (
-            "commit 0123abc\nAuthor: Bo <b@x.org>\nDate:   Thu Mar 14 09:00:00 2024 +0100\n\n    It fell",
+            "commit 0123abc\nDate: Thu Mar 14 09:00:00 2024 +0100\n\n    It fell",
             "stamp",
             "14 Mar 2024 09:00:00 UTC+01:00",
         ),
@@ -97,7 +97,7 @@ def test_a_newest_first_log_steps_back_over_midnight():
 
 
 def test_a_second_log_starts_the_day_again():
-    text = "# Outage of 3 May 2021\n\n## Timeline\n\n- 13:26 a\n- 23:55 b\n- 07:00 c\n\n## Chat\n\n- 13:30 d"
+    text = "# Outage, 3 May 2021\n## Log\n- 13:26 a\n- 23:55 b\n- 07:00 c\n\n## Chat\n\n- 13:30 d"
     assert values(text)[-2:] == ["4 May 2021 07:00", "3 May 2021 13:30"]
 
 

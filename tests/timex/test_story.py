@@ -21,6 +21,7 @@ OPENING = "Thursday, 14 March 2024\n\nThe site failed at 09:20. "
         "We will meet on Friday at 14:00.",
         "Two days earlier a light flashed.",
         "It has been failing since Monday.",
+        "We obeyed the 2 March order.",
         "We read a letter dated 2 March.",
     ],
 )

@@ -1,7 +1,7 @@
 """The time that a question names, read in the light of the document."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -111,34 +111,11 @@ def _on_either_dial(asked: Expression) -> list[Expression]:
 
 
 def _values(asked: Expression, told: list[Time], times: DocumentTimes) -> Iterable[Value]:
-    """Its value against the day of writing, and then against each day of the document."""
-    periods = [time.period for time in told if time.period]
-    origins = Origins()
-    for time in told:
-        if time.period and isinstance(origin := time.period.axis, Origin) and origin.words:
-            origins.named(origin.words, origin.at, whole_days=origin.whole_days)
-            if {"postoperative-day", "hospital-day", "numbered-day"} & {*time.trace.rules}:
-                first_day = int("postoperative-day" not in time.trace.rules)
-                origins.numbering = origins.numbering or Event(origin.words, first_day)
-    own_days = list(dict.fromkeys(day_of(period) for period in periods if is_on_a_day(period)))
-    written = [times.written] if times.written else []
-    bases: list[Period | None] = [*written, *own_days]
-    if asked.days is None:
-        of_story = [t.period for t in told if t.period and t.role != "written" and not t.aside]
-        bases = [*dict.fromkeys(day_of(p) for p in of_story if is_on_a_day(p))] or [
-            *written,
-            days("clock", 0),
-        ][:1]
-    elif is_counted(asked.days):
-        bases = [times.written]
-    elif not isinstance(innermost(asked.days), Weekday):
-        bases = [
-            *written,
-            *dict.fromkeys(day_of(period) for period in periods if has_dates(period)),
-        ]
+    """Its value against each day that it may be read from."""
+    origins = _origins(told)
     for day_first in (False, True) if times.day_first is None else (times.day_first,):
         conventions = Conventions(day_first=day_first, weekday_year=times.weekday_year)
-        for base in bases or [None]:
+        for base in _bases(asked, told, times.written) or [None]:
             anchor = Anchor(base) if base else None
             of_writing = base is times.written
             context = Context(
@@ -151,6 +128,31 @@ def _values(asked: Expression, told: list[Time], times: DocumentTimes) -> Iterab
                 origins=origins,
             )
             yield resolve(asked, context, partial(_on_base, base, conventions))
+
+
+def _origins(told: list[Time]) -> Origins:
+    origins = Origins()
+    for time in told:
+        if time.period and isinstance(origin := time.period.axis, Origin) and origin.words:
+            origins.named(origin.words, origin.at, whole_days=origin.whole_days)
+            if {"postoperative-day", "hospital-day", "numbered-day"} & {*time.trace.rules}:
+                first_day = int("postoperative-day" not in time.trace.rules)
+                origins.numbering = origins.numbering or Event(origin.words, first_day)
+    return origins
+
+
+def _bases(asked: Expression, told: list[Time], written: Period | None) -> Sequence[Period | None]:
+    """The day of writing and the document's own days, as far as each can serve."""
+    if is_counted(asked.days):
+        return [written]
+    if asked.days is None:
+        told = [time for time in told if time.role != "written" and not time.aside]
+    in_a_week = asked.days is None or isinstance(innermost(asked.days), Weekday)
+    serves = is_on_a_day if in_a_week else has_dates
+    own = list(dict.fromkeys(day_of(t.period) for t in told if t.period and serves(t.period)))
+    if asked.days is None:
+        return own or [written or days("clock", 0)]
+    return [written, *own] if written else own
 
 
 def _on_base(base: Period | None, conventions: Conventions, time: Expression) -> Resolved:

@@ -50,7 +50,7 @@ def read_times(
     respelt = respell(document.prose)
     text = respelt.text
     sentences = read_layout(text, document.blocks, find_style(text))
-    conventions = find_conventions(text, sentences, day_first)
+    conventions = find_conventions(text, sentences, day_first, given)
 
     def follow(day_first: bool | None) -> Follower:
         settled = replace(conventions, day_first=day_first)

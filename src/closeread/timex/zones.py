@@ -39,14 +39,17 @@ _REGIONS = {
 _AREAS = "Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US"
 _LONG_NAMES = "|".join(sorted(_REGIONS, key=len, reverse=True)).replace(" ", r"\s+")
 _SEASON = r"(?:\s+(?:standard|daylight(?:\s+savings?)?|summer))?"
-NAMED_ZONE = rf"""(?:(?:utc|gmt)(?:\s?[-+−](?:1[0-4]|0?\d)(?::?[0-5]\d)?(?![\d:]))?
+NAMED_ZONE = rf"""(?:[ecmp][sd]t|ces?t|bst|ae[sd]t
+    |(?:utc|gmt)(?:\s?[-+−](?:1[0-4]|0?\d)(?::?[0-5]\d)?(?![\d:]))?
     |(?-i:{"|".join(_HOURS)}|[ECMP]T(?!\s+(?:scan|of|head|chest|show|tube|angio)))
     |(?:{_LONG_NAMES}){_SEASON}\s+time|zulu|(?-i:Eastern|Pacific)(?!\s+(?-i:[A-Z]))
     |(?-i:(?:{_AREAS}|Canada)(?:/[A-Z][A-Za-z_]+(?:-[A-Za-z]+)*){{1,2}}(?:[-+]\d\d?)?)
     |(?-i:(?!Local|The)(?:[A-Z][a-z]+\s)?[A-Z][a-z]+){_SEASON}\s+time(?!\s*=))\b"""
 # Shaped like a zone's abbreviation, and no word that a log line starts with.
-UNKNOWN_ZONE = r"(?-i:(?!(?:GE|PU|POS|TES|STAR|ALER|CRI|INI|NO|OU|SE|LAS|HOS|EXI|AUDI|EVEN|RESE|BOO|CER|NEX|SEN|STA|LEF|PAR|UNI|EDI|BU|JUS|RES|NA|AL|AS|BO|ABOR|AGEN|NE|EM|DV)T\b)[A-Z]{2,3}T)\b"  # noqa: E501
-NUMERIC_ZONE = r"[-+](?:0\d|1[0-4]):?(?:00|30|45)\b"
+_NO_ZONES = """GET PUT POST TEST START ALERT CRIT INIT NOT OUT SET LAST HOST EXIT BOOT CERT NEXT
+    SENT STAT LEFT PART UNIT EDIT BUT JUST REST NAT ALT AST BOT NET EMT DVT"""
+UNKNOWN_ZONE = rf"(?-i:(?!(?:{'|'.join(_NO_ZONES.split())})\b)[A-Z]{{2,3}}T)\b"
+NUMERIC_ZONE = r"(?:[-+](?:0\d|1[0-4]):?(?:00|30|45)|(?<=\d)\+(?:0\d|1[0-4]))\b"
 _OFFSET = re.compile(r"(?:UTC|GMT)?\s?([-+−])(\d\d??):?(\d\d)?", re.IGNORECASE)
 _LONG = re.compile(r"(.+?)(?: (standard|daylight|summer)(?: savings?)?)?(?: time)?")
 _DECLARED = re.compile(

@@ -56,6 +56,13 @@ _DEADLINE = re.compile(
     FLAGS,
 )
 _APPOSITION = re.compile(r"\s*+[,(]\s*+(?:(?:only|just|on|in|i\.e\.)\s++)?", FLAGS)
+_DETERMINER = re.compile(r"(?:\b(?:the|an?|its|his|her|their)|['’]s)\s+$", FLAGS)
+_NOUN = re.compile(
+    rf"""\s+(?!{PAST_VERB}|(?:the|an?|he|she|we|they|it|and|or|but|at|in|on|to|for|of|with|by|from
+    |when|as|after|before|that)\b)(?-i:[a-z])""",
+    FLAGS,
+)
+_PREPOSITION_FIRST = re.compile(r"\W*(?:in|at|on|during)\b", FLAGS)
 _REACH = 160
 
 
@@ -77,8 +84,9 @@ def read_clause(text: str, sentence: Sentence, time: Expression, known_tense: in
     earlier = [verb for verb in verbs if verb.start() < time.start]
     later = [verb for verb in verbs if verb.start() >= time.end]
     before = text[max(near, time.start - 48) : time.start]
-    fronted = _FRONTED.fullmatch(text, near, time.start) is not None and not earlier
-    leads = not earlier or _NEW_CLAUSE.search(before)
+    opening = all(verb[0].lower() == "dated" for verb in earlier)  # "By letter dated 3 May, ..."
+    fronted = opening and _FRONTED.fullmatch(text, near, time.start) is not None
+    leads = opening or _NEW_CLAUSE.search(before)
     verb = later[0] if leads and later else earlier[-1] if earlier else None
     tense = _TENSES[verb.lastgroup or "present"] if verb else -(time.relation == "since")
     if known_tense > 0 or (known_tense < 0 and tense != PAST_PERFECT):
@@ -89,7 +97,7 @@ def read_clause(text: str, sentence: Sentence, time: Expression, known_tense: in
     restates = _restates(text, sentence, time)
     opener = _open_clause(text, near, sentence.start, time, earlier)
     sequence = bool(opener and opener["sequence"])
-    names_a_thing = not fronted and _NAMES_A_THING.search(before) is not None
+    names_a_thing = _names_a_thing(before, text[time.end : time.end + 24], time, fronted=fronted)
     subordinate = in_passing or restates or names_a_thing or (opener is not None and not sequence)
     # "By Tuesday it had spread" brings the story up to Tuesday.
     out_of_time = tense in (PAST_PERFECT, 1) and not (fronted and time.relation in ("by", "until"))
@@ -103,6 +111,14 @@ def read_clause(text: str, sentence: Sentence, time: Expression, known_tense: in
         aside=subordinate or looks_back or out_of_time,
         counts=not (in_passing or restates or (looks_back and is_narrated(time.days))),
     )
+
+
+def _names_a_thing(before: str, after: str, time: Expression, *, fronted: bool) -> bool:
+    """Whether it only says which one: "the decision of 3 May", "the May 3 order"."""
+    if not fronted and _NAMES_A_THING.search(before):
+        return True
+    attributive = _DETERMINER.search(before) and _NOUN.match(after) and not is_counted(time.days)
+    return bool(attributive) and not (fronted and _PREPOSITION_FIRST.match(before))
 
 
 def _restates(text: str, sentence: Sentence, time: Expression) -> bool:

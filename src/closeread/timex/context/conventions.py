@@ -17,8 +17,8 @@ from closeread.timex.grammar.forms import (
     Weekday,
     innermost,
 )
-from closeread.timex.gregorian import day_number, is_date, weekday_of
-from closeread.timex.values import DAY, HOUR
+from closeread.timex.gregorian import civil, day_number, is_date, weekday_of
+from closeread.timex.values import DAY, HOUR, Period
 from closeread.timex.zones import declared_zone, utc_offset
 
 # Dates without a year stand in a recent leap year, so that today's daylight rules hold.
@@ -43,9 +43,9 @@ class Conventions:
 
 
 def find_conventions(
-    text: str, sentences: Sequence[Sentence], day_first: bool | None
+    text: str, sentences: Sequence[Sentence], day_first: bool | None, written: Period | None
 ) -> Conventions:
-    """`day_first` is the user's word, if given."""
+    """`day_first` and `written` are the user's word, if given."""
     times = [
         part
         for sentence in sentences
@@ -58,7 +58,9 @@ def find_conventions(
     known = (zone for zone, _ in zones.most_common() if utc_offset(zone, 0) is not None)
     numeric = [time for time in times if isinstance(time.days, NumericDate)]
     if day_first is None:
-        day_first = _day_first([p for s in sentences for t in s.times for p in (t, t.until) if p])
+        day_first = _day_first(
+            [p for s in sentences for t in s.times for p in (t, t.until) if p], written
+        )
     dated = (t for t in times if isinstance(t.days, Date | NumericDate) and t.days.year is not None)
     years = sum(isinstance(d := innermost(t.days), Annual) and d.year is not None for t in times)
     return Conventions(
@@ -98,9 +100,10 @@ def _weekday(year: int | None, month: int, day: int) -> int | None:
     return weekday_of(day_number(year, month, day)) if year and is_date(year, month, day) else None
 
 
-def _day_first(times: Sequence[Expression]) -> bool | None:
+def _day_first(times: Sequence[Expression], of_writing: Period | None) -> bool | None:
     """Settled by 25/04/2024, "Wednesday 03/04/2024", "3 April" elsewhere, or a run of days."""
     written = {(time.days.day, time.days.month) for time in times if isinstance(time.days, Date)}
+    year = civil(of_writing.start // DAY)[0] if of_writing else None
     proofs, hints, pairs = set(), set(), set()
     for time in times:
         if not isinstance(date := time.days, NumericDate):
@@ -111,7 +114,7 @@ def _day_first(times: Sequence[Expression]) -> bool | None:
             (True, date.first, date.second),
             (False, date.second, date.first),
         ):
-            if day > 12 or (day != month and _weekday(date.year, month, day) == named):
+            if day > 12 or (day != month and _weekday(date.year or year, month, day) == named):
                 proofs.add(day_first)
             elif day != month and (day, month) in written:
                 hints.add(day_first)

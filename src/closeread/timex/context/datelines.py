@@ -46,7 +46,9 @@ def find_datelines(text: str, sentences: list[Sentence]) -> None:
         for sentence in sentences:
             is_bare = sentence.places[:1] in (["heading"], ["stamp"]) and _is_bare(text, sentence)
             at_the_top = sentence.number == 0 and sentence.places[:1] == ["stamp"]
-            if (is_bare and sentence.start < _CAPTION) or at_the_top:
+            if (
+                is_bare and len(sentence.block.sentences) == 1 and sentence.start < _CAPTION
+            ) or at_the_top:
                 sentence.places[0] = "dateline"
         return
     if opening := _opening_date(text, sentences):
@@ -66,7 +68,11 @@ def _is_bare(text: str, sentence: Sentence) -> bool:
 def _opening_date(text: str, sentences: list[Sentence]) -> Sentence | None:
     """ "19 September 2024. Present: ...", as minutes start, if no other line starts so."""
     stamped = [s for s in sentences if s.places[:1] == ["stamp"] and names_date(s.times[0].days)]
-    if len(stamped) != 1 or stamped[0].block.kind != "paragraph" or stamped[0].paragraph > 2:
+    if (
+        len(stamped) != 1
+        or stamped[0].block.kind not in ("paragraph", "item")
+        or stamped[0].paragraph > 2
+    ):
         return None
     time = stamped[0].times[0]
     return stamped[0] if text.startswith(".", time.end) else None

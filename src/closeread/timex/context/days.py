@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from closeread.timex.arithmetic import SECONDS, day_of, days, length
+from closeread.timex.arithmetic import SECONDS, day_of, days, has_dates, length
 from closeread.timex.context.anchors import Anchor, Context, Resolved
 from closeread.timex.context.counting import counted, moved, neighbour
 from closeread.timex.context.picking import picked
@@ -18,6 +18,7 @@ from closeread.timex.grammar.forms import (
     Offset,
     Weekday,
 )
+from closeread.timex.gregorian import civil, month_start
 from closeread.timex.values import DAY, Period
 
 
@@ -59,4 +60,17 @@ def _from_expression(form: Offset, base: Expression, context: Context) -> Resolv
         start = period.start + base.clock.seconds
         period = Period(period.axis, start, start + SECONDS[base.clock.grain], base.clock.grain)
     reason = "it is counted from the time that it names"
-    return Resolved(moved(period, form), "from-its-own-words", found.source, reason)
+    return Resolved(
+        _same_date(period, form) or moved(period, form), "from-its-own-words", found.source, reason
+    )
+
+
+def _same_date(base: Period, form: Offset) -> Period | None:
+    """ "A year ago today" and "six months from 3 May" name a day."""
+    span = form.length
+    exact = span.least == span.most and not span.hedged and span.unit in ("month", "year")
+    if not (exact and has_dates(base) and length(base) == DAY):
+        return None
+    year, month, day = civil(base.start // DAY)
+    month += form.direction * span.least * (12 if span.unit == "year" else 1)
+    return days(base.axis, min(month_start(year, month) + day, month_start(year, month + 1)) - 1)

@@ -17,6 +17,7 @@ _OPENS = re.compile(
     r"[\W_]*+(?:(?:on|at|by|from|between|around|about|approx\.?)\s++){1,2}~?", FLAGS
 )
 _SPEAKER = re.compile(r"[\W_]*+(?:[\w.@-]{1,24}+\s){1,3}\[", FLAGS)
+_DIGIT = re.compile(r"\d")
 _MARK = re.compile(r"[ *_`]*+(?:[-–—:|\])\t>]|\s*$)")
 _AGENCY = re.compile(r"\W*[A-Z][A-Z .]+,[\w ,.]*")
 _MAIL_DATE = re.compile(r"\W*(?:date|sent)\W*:", FLAGS)
@@ -58,6 +59,9 @@ def _spans(text: str, block: Block) -> list[tuple[int, int]]:
     spans = [(one.start, one.end) for one in block.sentences]
     if block.kind == "stamp" or not spans:
         return [(block.start, block.end)]
+    number = _DIGIT.search(text, block.start, spans[0][0])
+    if block.kind == "heading" and number:  # It may be no number at all: "19. April, 11:00".
+        return [(number.start(), spans[0][1]), *spans[1:]]
     if block.kind == "log" and text[block.start : spans[0][0]].strip():
         return [(block.start, spans[0][0]), *spans]
     return spans

@@ -78,8 +78,8 @@ def _end(time: Expression, first: Period, context: Context) -> Period | None:
     onwards = replace(context, told=start, told_ago=0, tense=1)
     if not is_counted(time.days):
         onwards = replace(onwards, now=start, last_date=None, last_weekday=start)
-    last = _point(time, onwards, lambda _: Resolved(None)).period
-    return last if last and last.axis == first.axis else None
+    found = _point(time, onwards, lambda _: Resolved(None)).period
+    return found if found and found.axis == first.axis else None
 
 
 def _fault(time: Expression, period: Period, context: Context) -> str:

@@ -71,7 +71,7 @@ def _counted_from(
         return replace(story.reached, sentence=told.sentence)  # A few minutes leave the day alone.
     if aside is None:
         return told
-    if aside.sentence is sentence:
+    if aside.sentence is sentence and not aside.clause.subordinate:
         return aside
     if aside.runs_on(sentence, clause):
         return told

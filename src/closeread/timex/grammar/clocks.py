@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from closeread.timex.grammar.dates import LABEL, MEASURE
+from closeread.timex.grammar.cues import LABEL, MEASURE
 from closeread.timex.grammar.forms import Clock, Expression
 from closeread.timex.grammar.rules import Found, Rules
 from closeread.timex.grammar.vocabulary import HOUR_WORD, NUMBER_WORD, PART, number
@@ -20,6 +20,9 @@ _LEADS = r"""\b(?:at|about|around|approximately|approx\.?|roughly|circa|by|from|
 _AT = r"\b(?:at|about|around|approximately|approx\.?)|[~@]|(?-i:[A-Z]At)"
 _RATIO = r"""\b(?:ratios?|titres?|titers?|dilut\w+|scale|odds|scored?|aspect|mix(?:ed|ture)|verses?
     |positive|ANA)\b[^.;]{0,30}"""
+_HAPPENS_AT = r"""\b(?:arrived?|left|leaves?|woke(?:\s+up)?|met|meet|opens?|opened|came|returned
+    |rang|called|phoned|departed|got\s+(?:up|home|back)|(?:bed|home|back|dinner|lunch|breakfast))
+    \s+at(?:\s+(?:about|around))?"""
 _HALF_A_DAY = 12 * HOUR
 
 
@@ -44,7 +47,8 @@ def _clock(found: Found, hour: int, minute: int, *, padded: bool = False) -> Clo
     rf"""(?:(?<=\d)T)?(?:(?<![\d:.+])|(?<=[/-]\d{{4}}:))(?P<hour>2[0-4]|[01]?\d):(?P<minute>[0-5]\d)
     (?::(?P<second>[0-5]\d)(?:(?:\.|,(?=\d{{3}}\b))(?P<fraction>\d{{1,9}}))?)?(?!\d|:\d)
     (?:\s{{0,3}}{_MERIDIEM}|(?P<letter>[ap])\b|\s?(?:hrs|hours|h)\b)?
-    (?:(?:(?<=:\d\d:\d\d)\s?|(?<=T\d\d:\d\d)|(?<=\.\d{{3}})\s?|(?<=\d{{6}})\s?|\s?(?=\+)|\s(?=-\d{{4}}))
+    (?:(?:(?<=:\d\d:\d\d)\s?|(?<=T\d\d:\d\d)|(?<=\.\d{{3}})\s?|(?<=\d{{6}})\s?|\s?(?=\+)
+      |\s(?=-\d{{4}})|(?<=[12]\d:\d\d)\s(?=-0))
     (?P<offset>{NUMERIC_ZONE})(?!:)|(?=\s\d{{4}}\s(?P<after_year>{NUMERIC_ZONE})))?{_ZONE}""",
 )
 def _with_colon(found: Found) -> Expression | None:
@@ -82,7 +86,8 @@ def _hour(found: Found) -> Expression | None:
 
 @RULES.add(
     "past-the-hour",
-    rf"""(?:(?:a\s+)?(?P<share>half|quarter)|(?P<minutes>five|ten|twenty(?:[-\s]five)?)(?:\s+minutes)?)
+    rf"""(?:(?:a\s+)?(?P<share>half|quarter)|
+    (?P<minutes>five|ten|twenty(?:[-\s]five)?|(?:5|10|2[05])(?=\spast))(?:\s+minutes)?)
     [-\s](?P<way>past|to)\s+(?P<hour>{HOUR_WORD}|1[0-2]\b|[1-9]\b)(?:\s{_MERIDIEM})?""",
     needs=r"past|quarter|at\s",
 )
@@ -141,14 +146,17 @@ def _compact(found: Found) -> Expression | None:
     (?P<hours>\s?(?:hrs|h)\b)?{_ZONE}(?!\w)""",
 )
 def _dotted(found: Found) -> Expression | None:
-    clock = _clock(found, int(found["hour"]), int(found["minute"]), padded=found["hour"][0] == "0")
+    padded = len(found["hour"]) == 2 and found["hour"][0] == "0"
+    clock = _clock(found, int(found["hour"]), int(found["minute"]), padded=padded)
     if found.precedes(MEASURE) or not found.follows(rf"{_LEADS}|^\W*|[\d,–-]"):
         return None
-    sure = found.name == "hour-h-minute" and not found.follows(r"\b(?:for|of|after)")
-    padded = len(found["hour"]) == 2 and found["hour"][0] == "0" and found.follows(_AT)
-    if not (sure or padded or clock.zone or found.follows(rf"{_AT}|\b(?:from|between|to|and)")):
-        return None
-    return found.says(clock=clock, weak=not (sure or padded or clock.zone))
+    if found.name == "hour-h-minute":
+        return None if found.follows(r"\b(?:for|of|after)") else found.says(clock=clock)
+    usual = (padded or found.style.dotted_clocks) and found.follows(rf"{_AT}|^\W*")
+    if clock.zone or usual or found.follows(_HAPPENS_AT):
+        return found.says(clock=clock)
+    led = found.follows(rf"{_AT}|\b(?:from|between|to|and)")
+    return found.says(clock=clock, weak=True) if led else None
 
 
 @RULES.add(
@@ -161,13 +169,10 @@ def _dotted(found: Found) -> Expression | None:
 )
 def _bare_hour(found: Found) -> Expression | None:
     ranged = found.precedes(r"(?:[-–]|to)\s*[\d:.]+\s*[ap]\.?m\b")
+    ranged = ranged or found.follows(r"(?:[ap]\.?m\.?|noon)\s*(?:[-–]|to|until|and)")
     if not (ranged or found.follows(r"\b(?:at|from|between|by|until|till|around)(?:\s+about)?")):
         return None
-    timed = found.follows(
-        r"""\b(?:arrived?|left|leaves?|woke(?:\s+up)?|met|meet|opens?|opened|came|returned|rang
-        |called|phoned|departed|got\s+(?:up|home|back)|(?:bed|home|back|dinner|lunch|breakfast))
-        \s+at(?:\s+(?:about|around))?"""
-    )
+    timed = found.follows(_HAPPENS_AT)
     clock = _clock(found, number(found["hour"]), number(found["minutes"]))
     return found.says(clock=clock, weak=not timed)
 
@@ -176,7 +181,9 @@ def _bare_hour(found: Found) -> Expression | None:
     "noon-midnight", rf"(?:12(?::00)?\s+)?(?P<word>noon|mid-?day|midnight)\b{_ZONE}", "noon|mid"
 )
 def _noon(found: Found) -> Expression:
-    hour = 24 if found["word"].lower() == "midnight" else 12
+    # "After midnight on Friday" is early that day; "at midnight on Friday" ends it.
+    midnight = 0 if found.follows(r"\b(?:after|past)") else 24
+    hour = midnight if found["word"].lower() == "midnight" else 12
     return found.says(clock=_clock(found, hour, 0, padded=True))
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from closeread.timex.grammar import clocks, counts, dates, stretches
+from closeread.timex.grammar import clocks, counts, dates, nearby, numbers, stretches
 from closeread.timex.grammar.events import with_event
 from closeread.timex.grammar.forms import Expression, Offset
 from closeread.timex.grammar.joining import joined, with_prefixes
@@ -15,7 +15,9 @@ from closeread.timex.values import Relation
 from closeread.timex.zones import NAMED_ZONE
 
 # Of two matches of the same words, that of the earlier rule is kept.
-RULES = (*clocks.RULES, *stretches.RULES, *counts.RULES, *dates.RULES)
+RULES = [
+    rule for kind in (clocks, stretches, nearby, counts, dates, numbers) for rule in kind.RULES
+]
 
 _RELATION = re.compile(
     r"""\b(?:(?P<at>(?:shortly|just|soon|right|immediately|little|on\s+or)\s+(?:after|before))
@@ -37,6 +39,10 @@ _COMPACT = re.compile(
 _EARLY = re.compile(
     rf"\b(?:in|{MONTH_NAME}(?:\s\d\d?,)?)\s+1[0-8]\d\d\b|\d\s?(?-i:BC|AD|CE)", FLAGS
 )
+_DOTTED = re.compile(
+    r"\b(?:at|about)\s+(?:0\d\.[0-5]\d(?![\d%])|\d\d?\.[0-5]\d\s?(?:[ap]\.?m\b|hrs\b|on\s\d))",
+    FLAGS,
+)
 _SLASHED = re.compile(r"\b\d\d?/\d\d?/(?:\d\d){1,2}\b")
 _REACH = 40
 
@@ -45,6 +51,7 @@ def find_style(text: str) -> Style:
     """The habits of a whole document."""
     return Style(
         compact_clocks=_COMPACT.search(text) is not None,
+        dotted_clocks=_DOTTED.search(text) is not None,
         early_years=_EARLY.search(text) is not None,
         slashed_dates=_SLASHED.search(text) is not None,
     )

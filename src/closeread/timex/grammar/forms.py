@@ -179,3 +179,9 @@ def is_narrated(days: Days | None) -> bool:
 def names_date(days: Days | None) -> bool:
     """Whether it names a day of a month."""
     return isinstance(days, NumericDate) or (isinstance(days, Date) and days.day is not None)
+
+
+def is_day(days: Days | None) -> bool:
+    """Whether it names one day by its date, its weekday or a word like "yesterday"."""
+    near = isinstance(days, Neighbour) and days.unit == "day"
+    return near or names_date(days) or isinstance(days, Weekday)

@@ -7,7 +7,6 @@ from dataclasses import replace
 from closeread.timex.grammar.forms import (
     Annual,
     Date,
-    Days,
     Event,
     Expression,
     Inside,
@@ -19,6 +18,7 @@ from closeread.timex.grammar.forms import (
     Portion,
     Weekday,
     is_counted,
+    is_day,
     names_date,
 )
 from closeread.timex.grammar.vocabulary import FLAGS
@@ -26,12 +26,14 @@ from closeread.timex.grammar.vocabulary import FLAGS
 _GLUE = re.compile(
     r"""[\s,]*+(?:[-–—@:(]\s*+)?
     (?:(?:on|at|of|in|around|about|approximately|approx\.?|roughly|the|early|late|just|shortly
-    |between|sometime|some\s+time|or)\s++){0,4}~?\s?""",
+    |sometime|some\s+time|or)\s++){0,4}~?\s?""",
     FLAGS,
 )
 _BESIDE = re.compile(r"[-\s]*+(?:the\s++(?:month\s+of\s+|year\s+)?)?", FLAGS)
 _OF = re.compile(r"[\s,]*+(?:(?:of|in|on)\s++)?(?:the\s++)?", FLAGS)
 _RESTATED = re.compile(r"\s?[(\[][^()\[\]]{0,40}[)\]]")
+
+_DEEPEST = 8  # rules in one expression, which is resolved by recursion
 
 Join = Callable[[Expression, Expression, str], Expression | None]
 
@@ -54,7 +56,7 @@ def with_prefixes(text: str, pieces: list[Expression]) -> list[Expression]:
     done: list[Expression] = []
     for piece in reversed(pieces):
         beside = done and _BESIDE.fullmatch(text, piece.end, done[-1].start)
-        if beside and (both := _prefixed(piece, done[-1])):
+        if beside and len(done[-1].rules) < _DEEPEST and (both := _prefixed(piece, done[-1])):
             done[-1] = both
         elif not (isinstance(piece.days, Inside) and piece.days.outer is None):
             done.append(piece)
@@ -65,7 +67,7 @@ def _prefixed(first: Expression, second: Expression) -> Expression | None:
     both = replace(second, start=first.start, rules=first.rules + second.rules, weak=False)
     match first.days:
         case Inside(inner, None) if second.days:
-            if isinstance(inner, Portion) and _is_day(second.days):  # "late on Friday"
+            if isinstance(inner, Portion) and is_day(second.days):  # "late on Friday"
                 return replace(both, rules=second.rules)
             return replace(both, days=Inside(inner, second.days))
         case Offset(length, _, "next") if first.rules == ("numbered-day",) and second.days:
@@ -77,16 +79,11 @@ def _prefixed(first: Expression, second: Expression) -> Expression | None:
         case Offset(length, _, "next") if length.most == 0 and second.days:  # "the night of 3 May"
             return replace(both, part=first.part or second.part)
         case Offset(_, _, "next") if not second.weak and (second.days or second.clock):
-            if first.weak and not _is_day(second.days):  # "for two years from 1990"
+            if first.weak and not is_day(second.days):  # "for two years from 1990"
                 return None
             days = replace(first.days, base=second)
             return replace(first, end=second.end, rules=both.rules, days=days, weak=False)
     return None
-
-
-def _is_day(days: Days | None) -> bool:
-    near = isinstance(days, Neighbour) and days.unit == "day"
-    return near or names_date(days) or isinstance(days, Weekday)
 
 
 def _join(text: str, first: Expression, second: Expression) -> Expression | None:
@@ -96,9 +93,7 @@ def _join(text: str, first: Expression, second: Expression) -> Expression | None
     between = text[first.end : second.start]
     if len(between) > 60 or first.until or second.until or not _GLUE.fullmatch(between):
         return None
-    if re.search(r"\bor\b(?!\s+(?:about|around))", between) or (
-        "between" in between and second.days
-    ):
+    if re.search(r"\bor\b(?!\s+(?:about|around))", between):
         return None
     for name, join in JOINS.items():
         if both := join(first, second, between):
@@ -125,8 +120,7 @@ def _day_and_time(first: Expression, second: Expression, between: str) -> Expres
         return first if between.strip() or not first.weak else None
     if dated.weak and (other.weak or (isinstance(dated.days, NumericDate) and between.strip())):
         return None
-    if "between" in between and (dated is second or other.clock is None):
-        return None
+
     if isinstance(dated.days, Date) and dated.days.day is None:
         return None
     if isinstance(dated.days, Offset):
@@ -174,8 +168,10 @@ def _within(first: Expression, second: Expression, between: str) -> Expression |
 def _ago_from_a_day(first: Expression, second: Expression, between: str) -> Expression | None:
     """ "A week ago yesterday", "a week ago Tuesday", "a week on Friday"."""
     match first.days:
-        case Offset(Length(unit="week" | "year"), _, "now") as offset if not between.strip():
-            if isinstance(second.days, Weekday | Neighbour) and _is_day(second.days):
+        case Offset(Length(unit="week" | "month" | "year"), _, "now") as offset if (
+            not between.strip()
+        ):
+            if isinstance(second.days, Weekday | Neighbour) and is_day(second.days):
                 return replace(first, days=replace(offset, base=second))
     return None
 
@@ -195,7 +191,7 @@ def _two_names(first: Expression, second: Expression, between: str) -> Expressio
             return replace(named, also=other.days)
         if names_date(named.days) and counted and not named.weak and other is first:
             return replace(named, also=other.days)
-        if isinstance(named.days, Neighbour) and _is_day(named.days) and _is_day(other.days):
+        if isinstance(named.days, Neighbour) and is_day(named.days) and is_day(other.days):
             return named if isinstance(other.days, Weekday) else None
     return None
 

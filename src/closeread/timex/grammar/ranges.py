@@ -3,7 +3,16 @@
 import re
 from dataclasses import replace
 
-from closeread.timex.grammar.forms import Annual, Clock, Date, Days, Expression, Inside, innermost
+from closeread.timex.grammar.forms import (
+    Annual,
+    Clock,
+    Date,
+    Days,
+    Expression,
+    Inside,
+    innermost,
+    is_day,
+)
 from closeread.timex.grammar.vocabulary import DAY_NUMBER, FLAGS, number
 from closeread.timex.values import HOUR
 
@@ -13,6 +22,7 @@ _LINK = re.compile(
     FLAGS,
 )
 _LISTED = re.compile(r"\s*+(?:,?\s*+(?:and|or)\b|[,/])\s*+(?:(?:on|in|again)\s++){0,2}", FLAGS)
+_LEADS_TO_HOURS = re.compile(r",?\s++(?:from|between)\s++(?:[a-z]++\s++){0,3}~?", FLAGS)
 _BETWEEN = re.compile(r"\bbetween\s+(?:\w+\s+){0,3}~?$", FLAGS)
 _OPENS = re.compile(r"\b(?:from|between)\s+(?:\w+\s+)?~?$", FLAGS)
 _MOVED = re.compile(
@@ -81,12 +91,14 @@ def with_ranges(text: str, start: int, found: list[Expression]) -> list[Expressi
     for one in found:
         if done and (both := _range(text, start, done[-1], one)):
             done[-1] = both
+            if len(done) > 1 and (on_day := _on_day(text, done[-2], both)):
+                done[-2:] = [on_day]
         else:
             done.append(one)
     for index in range(len(done) - 1, 0, -1):
         first, second = done[index - 1], done[index]
         if not second.weak and _LISTED.fullmatch(text, first.end, second.start):
-            days = _with_year(first.days, second.days)
+            days = _with_year(first.days, second.days, slack=5)
             if days != first.days:
                 done[index - 1] = replace(
                     first, days=days, rules=(*first.rules, "list"), weak=False
@@ -104,7 +116,7 @@ def _range(text: str, start: int, first: Expression, second: Expression) -> Expr
     if link is None or first.until or second.until:
         return None
     before = text[max(start, first.start - _REACH) : first.start]
-    between = _BETWEEN.search(before) or "between" in text[first.start : first.end].lower()
+    between = _BETWEEN.search(before)
     if _MOVED.search(before) or (link["and"] and not between):
         return None
     if not _are_alike(first, second, before, dashed=bool(link["dash"])):
@@ -126,6 +138,16 @@ def _range(text: str, start: int, first: Expression, second: Expression) -> Expr
     )
 
 
+def _on_day(text: str, day: Expression, hours: Expression) -> Expression | None:
+    """ "Yesterday from 9 to 11"."""
+    if day.weak or day.clock or day.until or hours.days or not is_day(day.days):
+        return None
+    if not _LEADS_TO_HOURS.fullmatch(text, day.end, hours.start):
+        return None
+    rules = (*day.rules, *hours.rules)
+    return replace(hours, start=day.start, rules=rules, days=day.days, also=day.also, part=day.part)
+
+
 def _are_alike(first: Expression, second: Expression, before: str, *, dashed: bool) -> bool:
     """Whether two expressions can be the ends of one range."""
     if not (first.days and second.days) and not (first.clock and second.clock):
@@ -142,11 +164,14 @@ def _year(one: Expression) -> int | None:
     return one.days.year if isinstance(one.days, Date) and one.days.month is None else None
 
 
-def _with_year(days: Days | None, later: Days | None) -> Days | None:
-    """The first of two dates, with the year and month that only the second gives."""
+def _with_year(days: Days | None, later: Days | None, slack: int = 0) -> Days | None:
+    """The first of two dates, with the year and month that only the second gives.
+
+    A month up to `slack` later than the second's is of the same year: "October or September 2010".
+    """
     last = innermost(later)
     if isinstance(days, Inside):
-        return replace(days, outer=_with_year(days.outer, later))
+        return replace(days, outer=_with_year(days.outer, later, slack))
     match days, last:
         case Date(int(year), None), Date(int(later_year)) if later_year < 1 < year:  # 499-493 BC
             return Date(1 - year)
@@ -158,7 +183,9 @@ def _with_year(days: Days | None, later: Days | None) -> Days | None:
         if days.month is None:
             return replace(last, day=days.day)
         return (
-            days if last.year is None else replace(days, year=last.year - (days.month > last.month))
+            days
+            if last.year is None
+            else replace(days, year=last.year - (days.month > last.month + slack))
         )
     return replace(days, year=last.year)
 

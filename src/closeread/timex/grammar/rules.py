@@ -17,6 +17,7 @@ class Style:
     """The habits of a document that decide what a bare number is."""
 
     compact_clocks: bool = False  # it writes 15:57 as 1557
+    dotted_clocks: bool = False  # or as 15.57
     early_years: bool = False  # it tells of years before 1900
     slashed_dates: bool = False  # it writes dates like 14/03/24
     is_question: bool = False  # the words are known to be a time, if they can be one

@@ -2,7 +2,8 @@
 
 import re
 
-from closeread.timex.grammar.dates import AND_YEAR, GOVERNS, PLACE_OR_TITLE, stated_year
+from closeread.timex.grammar.cues import GOVERNS, PLACE_OR_TITLE
+from closeread.timex.grammar.dates import AND_YEAR, stated_year
 from closeread.timex.grammar.forms import Around, Expression, Holiday, Inside, Months, Nth, Portion
 from closeread.timex.grammar.rules import Found, Rules
 from closeread.timex.grammar.vocabulary import (
@@ -118,8 +119,8 @@ def _nth(found: Found) -> Expression:
 
 @RULES.add(
     "week-of",
-    r"(?:the\s+)?week(?P<end>end)?\s+(?:of|beginning|commencing|starting|ending)\b",
-    needs="week",
+    r"(?:the\s+)?week(?P<end>end)?\s+(?:of|beginning|commencing|starting|ending)\b|w/c\b",
+    needs="week|w/c",
 )
 def _week_of(found: Found) -> Expression:
     return found.says(Inside(Around("weekend" if found["end"] else "week")), weak=True)

@@ -44,13 +44,14 @@ _UNITS |= {"c": ("year", 100)}
 _FINER: dict[Grain, tuple[Grain, int]] = {"year": ("month", 12), "month": ("day", 30)}
 _FINER |= {"week": ("day", 7), "day": ("hour", 24), "hour": ("minute", 60)}
 _FINER |= {"minute": ("second", 60)}
+_BACKWARDS = ("ago", "earlier", "before", "beforehand", "previously", "prior", "ahead", "preceding")
 _VAGUE = {"couple": (2, 3), "few": (2, 5), "several": (2, 9), "some": (2, 9), "many": (5, 30)}
 _UNIT = r"""(?:(?:second|sec|minute|min|hour|hr|day|night|week|wk|fortnight|month|year|yr|decade)s?
     |century|centuries|(?<=\d)h|(?<=\d\s)h)(?![a-z])"""
 _NUMBER = rf"(?:(?<![\d.,/+])\d{{1,4}}(?:\.\d\d?|½)?(?![\d,])|{NUMBER_WORD}(?:\s\(\d{{1,3}}\))?)"
 _HALF = r"(?:[-\s]and[-\s](?:a[-\s])?half)"
 _COUNT = rf"""(?:{_NUMBER}(?:\s?[-–]\s?{_NUMBER}|\s+(?:to|or)\s+{_NUMBER}|{_HALF})?
-    |half\s+an?|an?\s+half|(?:a\s+)?few|a\s+couple(?:\s+of)?|several|some|many|an?\b)"""
+    |(?:(?:a|three)[-\s])?quarters?\s+of\s+an?|half\s+an?|an?\s+half|(?:a\s+)?few|a\s+couple(?:\s+of)?|several|some|many|an?\b)"""
 _TERM = rf"{_COUNT}[-\s]{{0,3}}(?:(?:more|further|full|whole|consecutive|additional)\s+)?{_UNIT}"
 # After a unit, only a finer one: "2 hours and 15 minutes", but not "8 weeks, 3 years earlier".
 _FINER_UNITS = {"year": "month|week|day", "month": "week|day", "week": "day", "day": "hour|hr"}
@@ -61,8 +62,10 @@ _FINER_TERM = "|".join(
     for unit, finer in _FINER_UNITS.items()
 )
 LENGTH = rf"""(?P<length>(?:{HEDGE}\s+|exactly\s+)?{_TERM}
-    (?:{_HALF}|\s+or\s+(?:two|so)\b|{_FINER_TERM}){{0,2}})"""
-_TERMS = re.compile(rf"(?P<count>{_COUNT})?[-\s]*(?:[a-z]+\s+)??(?<![a-z])(?P<unit>{_UNIT})", FLAGS)
+    (?:{_HALF}|\s+or\s+(?:two|so)\b|{_FINER_TERM}|(?<=\dh)[0-5]\d\b){{0,2}})"""
+_TERMS = re.compile(
+    rf"(?:(?P<count>{_COUNT})[-\s]*(?:[a-z]+\s+)??)?(?<![a-z])(?P<unit>{_UNIT})", FLAGS
+)
 _HEDGED = re.compile(rf"{HEDGE}\s+(?={_COUNT})", FLAGS)
 
 
@@ -99,9 +102,16 @@ def read_sign(words: str | None) -> Sign | None:
     return Sign(steps, first in ("the", "that") or last in ("following", "previous", "same"))
 
 
+def read_direction(words: str) -> int:
+    """-1 for "earlier" or "prior to", and 1 for "later" or "after"."""
+    return -1 if words.lower().split()[0] in _BACKWARDS else 1
+
+
 def read_length(words: str) -> Length:
     """The value of what `LENGTH` matched, or of a bare plural, in the finest unit that it needs."""
-    words = re.sub(r"(?<=\d)m\b", "min", words.lower().removeprefix("exactly").strip())
+    words = re.sub(
+        r"(?<=\d)m\b|(?<=\dh\d\d)$", "min", words.lower().removeprefix("exactly").strip()
+    )
     hedge = _HEDGED.match(words)
     least = most = 0.0
     unit: Grain | None = None
@@ -137,6 +147,8 @@ def _scale(coarse: Grain, fine: Grain) -> int:
 def _count(words: str | None) -> tuple[float, float]:
     if words is None:
         return _VAGUE["several"]
+    if "quarter" in words:
+        return (0.75, 0.75) if "three" in words else (0.25, 0.25)
     if vague := next((span for word, span in _VAGUE.items() if word in words), None):
         return vague
     values = [
