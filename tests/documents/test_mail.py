@@ -5,7 +5,7 @@ import pytest
 from documents.files import compound_file, outlook_storage, pdf, text_of
 
 from closeread.documents.reading import documents_from_bytes, read_documents
-from closeread.errors import CloseReadWarning, InputError
+from closeread.errors import CloseReadWarning, InputError, MissingExtraError
 
 pytest.importorskip("selectolax")
 pytestmark = pytest.mark.filterwarnings("error::closeread.errors.CloseReadWarning")
@@ -50,6 +50,13 @@ def test_an_attachment_inside_the_html_version_is_found():
     message.get_payload(1).add_related(b"\x89PNG", "image", "png", cid="<logo>")
     expected = {"m.eml": "From: Ann\n\nSee attached.", "m.eml/a.pdf": "It burst."}
     assert case(message.as_bytes()) == expected
+
+
+def test_a_mail_with_a_plain_version_needs_no_extra(monkeypatch):
+    monkeypatch.setattr("closeread.errors.find_spec", lambda module: None)
+    assert text_of(mail(html="<p>See attached.").as_bytes()) == "From: Ann\n\nSee attached."
+    with pytest.raises(MissingExtraError):
+        text_of(mail(" ", "<p>It burst.").as_bytes())
 
 
 def test_mails_within_mails_have_a_limit(monkeypatch):

@@ -164,6 +164,7 @@ def test_notes_follow_the_text_and_a_text_box_its_paragraph():
     [
         (rb"\ansicpg1250 " + "Łódź".encode("cp1250"), "Łódź"),
         (rb"\uc1\u321?{\u243?}\u-10179?\u-8704? \{<b>\}", "Łó😀 {<b>}"),
+        ("Łódź".encode(), "Łódź"),
         (b"a\\\nb", "a\n\nb"),
         (rb"{\listtext 1.\tab}\ls1 a\par{\listtext 2.\tab}b\par", "a\nb"),
         (rb'{\field{\*\fldinst{HYPERLINK "x"}}{\fldrslt a}} b{\pict\bin2 {{}', "a b"),

@@ -18,13 +18,14 @@ from closeread.errors import InputError
 
 
 def is_race(row: Row) -> bool:
-    return {"article", "options", "questions"} <= row.cells.keys() or _is_one_question(row)
+    asked = "questions" in row.cells or ("question" in row.cells and _is_one_question(row))
+    return {"article", "options"} <= row.cells.keys() and asked
 
 
 def _is_one_question(row: Row) -> bool:
     """Any table could have these columns, so the article must be named as RACE's are."""
     is_named = re.fullmatch(r"(?:high|middle)\d+\.txt", str(row.cells.get("example_id")))
-    return bool(is_named) and {"article", "options", "question"} <= row.cells.keys()
+    return bool(is_named) and "questions" not in row.cells
 
 
 def read_race(rows: Iterable[Row]) -> Iterator[ChoiceItem | BadRow]:
@@ -57,7 +58,7 @@ def _questions(row: Row) -> list[tuple[Any, ...]]:
 
 def _only_item(item_id: str, row: Row) -> ChoiceItem:
     answer = [] if row.cell("answer") in (None, "") else [row.cell("answer")]
-    return _item(item_id, (row.cell("question"), unpacked(row.cell("options")), *answer), row)
+    return _item(item_id, (row.text("question"), unpacked(row.cell("options")), *answer), row)
 
 
 def _item(item_id: str, question: tuple[Any, ...], row: Row) -> ChoiceItem:

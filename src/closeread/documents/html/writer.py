@@ -68,15 +68,15 @@ class Writer:
             if number:
                 self.line_break()
             if line:
-                self.write(line, place)
+                self.write(line, place, as_typed=number > 0)
 
-    def write(self, text: str, place: Place) -> None:
-        """Add text that holds no line end."""
+    def write(self, text: str, place: Place, *, as_typed: bool = False) -> None:
+        """Add text that holds no line end. A line `as_typed` is not moved into its column."""
         if not self._parts and not (text := text.lstrip()):
             return
         joint = _GAPS[self._gap] if self._parts else ""
         if "\n" in joint:
-            self._tabs = 0
+            self._tabs = place.column if as_typed else 0
         if place.column > self._tabs:
             # A tab a column, so that neither an empty cell nor a line break shifts a value.
             joint = joint.strip(" ") + "\t" * (place.column - self._tabs)

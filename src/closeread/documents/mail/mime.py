@@ -138,8 +138,10 @@ class _Reader:
             self._doubt(f"the text after the email's last part was not read ({rest[:40]!r})")
         if kind in ("message/rfc822", "message/global"):
             return self._attached_message(part)
+        if kind == "multipart/alternative" and part.is_multipart():
+            return self._fullest_version(part.get_payload())
         if part.is_multipart():
-            return self._parts(part)
+            return "\n\n".join(filter(None, map(self._body, part.get_payload())))
         if kind.startswith("multipart/"):
             raise InputError(
                 f"{self.source} is a damaged email: the parts that it announces are missing"
@@ -161,14 +163,22 @@ class _Reader:
             self._attach(name or kind.replace("/", "."), kind, content, label)
         return ""
 
-    def _parts(self, part: Any) -> str:
-        children = part.get_payload()
-        texts = [self._body(child) for child in children]  # Each version may hold attachments.
-        if part.get_content_type() != "multipart/alternative":
-            return "\n\n".join(filter(None, texts))
-        kinds = [child.get_content_type() for child in children]
-        plain = texts.pop(kinds.index("text/plain")) if "text/plain" in kinds else ""
-        return fuller(plain, max(texts, key=len, default=""))
+    def _fullest_version(self, versions: list[Any]) -> str:
+        """Each is read, since any may hold attachments, but one that can be read is enough."""
+        plain, others, failures = "", [], []
+        for version in versions:
+            try:
+                text = self._body(version)
+            except CloseReadError as error:
+                failures.append(error)
+                continue
+            if version.get_content_type() == "text/plain" and not plain:
+                plain = text
+            else:
+                others.append(text)
+        if failures and not plain and not any(others):
+            raise failures[0]
+        return fuller(plain, max(others, key=len, default=""))
 
     def _attached_message(self, part: Any) -> str:
         inner = part.get_payload(0)

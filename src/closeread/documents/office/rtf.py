@@ -54,9 +54,11 @@ def read_rtf(content: bytes, source: str) -> Document:
         return _note(f"{word} {token[2] or ''}") if word in CONTROL_WORDS else token[0]
 
     markup = _without_binary(content[content.find(b"{") :].decode("latin-1"))
-    # Bytes outside ASCII are in the file's code page, as escaped ones are.
-    escaped = re.sub("[\x80-\xff]", _escaped, markup)
-    noted = _TOKEN.sub(marked, escaped)
+    try:  # Scripts write UTF-8 into it. Other bytes are in the file's code page, as if escaped.
+        markup = markup.encode("latin-1").decode().replace(_MARK, "")
+    except UnicodeDecodeError:
+        markup = re.sub("[\x80-\xff]", _escaped, markup)
+    noted = _TOKEN.sub(marked, markup)
     if depth > 0:
         raise InputError(f"{source} is a damaged or incomplete RTF file")
     try:
