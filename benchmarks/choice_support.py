@@ -27,15 +27,17 @@ def measure(reader: ChoiceReader, text: str, item: dict) -> dict[str, bool]:
     whole = reader.choose(text, question, options)
     if label is None:
         return {"unsupported": not whole.supported}
-    # An item of two options has a spare wrong one, since one option is no choice.
-    wrong = [*options[:label], *options[label + 1 :], *filter(None, [item.get("spare")])]
     cited = whole.evidence
-    return {
+    found = {
         "right": whole.index == label,
         "cited": any(cited.start <= place < cited.end for place in item["evidence"]),
         "unsupported": not whole.supported,
-        "taken out: unsupported": not reader.choose(text, question, wrong).supported,
     }
+    if item["kind"] == "order":  # Of whatever events are left, one still came first.
+        return found
+    # A yes/no item has a spare wrong option, since one option is no choice.
+    wrong = [*options[:label], *options[label + 1 :], *filter(None, [item.get("spare")])]
+    return found | {"taken out: unsupported": not reader.choose(text, question, wrong).supported}
 
 
 def main() -> None:
@@ -54,7 +56,8 @@ def main() -> None:
             continue
         found = measure(reader, texts[item["document"]], item)
         answered = item["label"] is not None
-        for kind in (item["kind"], "all") if answered else ("not in the text",):
+        kinds = [item["kind"] if answered else "not in the text"]
+        for kind in kinds + ["the three kinds"] * ("taken out: unsupported" in found):
             tallies[kind].update(items=1, **{name: int(value) for name, value in found.items()})
         faults = [
             name for name, value in found.items() if value == (answered and name == "unsupported")

@@ -87,7 +87,7 @@ def test_a_question_of_sixty_words(reader, note, end):
     question = (
         "I am writing a summary of this case for the family, who were not all there that day and "
         "who have asked me several times about it, so please tell me, going only by what the note "
-        f"says about the morning on which he fell in his bathroom at home and was in pain, {end}"
+        f"says about the morning on which he fell in his bathroom at home and was in bad pain, {end}"
     )
     assert len(question.split()) >= 60
     assert reader.choose(note, question, ["aspirin", "morphine", "insulin"]).answer == "morphine"
@@ -101,3 +101,34 @@ def test_a_plain_question_needs_no_torch_and_gets_the_same_scores(reader):
     )
     scores = json.loads(subprocess.check_output([sys.executable, "-c", script]))
     assert scores == pytest.approx(reader.choose(*arguments).scores)
+
+
+@pytest.mark.parametrize(
+    ("question", "wrong", "right", "cited"),
+    [
+        ("Which happened first?", "the operation", "the blood samples", "09:10"),
+        ("Which of these came last?", "A. The X-ray", "B. His daughter visited.", "19:00"),
+        ("Did his daughter visit before the operation?", "yes", "no", "19:00"),
+        ("Was the X-ray before or after the operation?", "after", "before", "10:15"),
+        ("What happened after the operation?", "he signed the form", "he moved to Ward 7", "18:00"),
+        ("When did the physiotherapist assess him?", "11 March", "12 March", "09:00"),
+        ("How long after the fall did paramedics arrive?", "15 minutes", "35 minutes", "07:30"),
+    ],
+)
+def test_order_and_time_come_from_the_chronology(reader, note, question, wrong, right, cited):
+    choice = reader.choose(note, question, [wrong, right])
+    assert (choice.answer, choice.supported) == (right, True)
+    assert choice.scores == pytest.approx([0.1, 0.9])
+    assert cited in choice.evidence.text == note[choice.evidence.start : choice.evidence.end]
+
+
+@pytest.mark.parametrize(
+    ("question", "options"),
+    [
+        ("Which happened first?", ["the operation", "the stroke"]),
+        ("When did the physiotherapist assess him?", ["11 March", "6 March"]),
+        ("What happened after the operation?", ["he fell", "he signed the consent form"]),
+    ],
+)
+def test_what_the_chronology_does_not_back_is_not_supported(reader, note, question, options):
+    assert not reader.choose(note, question, options).supported

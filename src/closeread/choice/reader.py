@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Integral
 
 import numpy as np
@@ -19,6 +19,8 @@ from closeread.choice.models import (
 from closeread.choice.options import listed, without_labels
 from closeread.choice.results import Choice
 from closeread.choice.scoring import Request, Scorer
+from closeread.choice.temporal_queries import temporal_query
+from closeread.choice.temporal_scorer import TemporalScorer
 from closeread.errors import InputError
 from closeread.limits import check_document, check_question
 from closeread.runtime.base import Base
@@ -42,6 +44,7 @@ class ChoiceReader:
         name = model.fingerprint if isinstance(model, ModelFolder) else model.identity
         # A model that the user chose or trained answers every question that it can.
         self._is_default = is_default(model)
+        self._temporal = TemporalScorer(lambda: self._instruction, hardware, self._path)
         self.fingerprint = f"{name}-{hardware.chosen_precision}"
 
     @classmethod
@@ -104,6 +107,8 @@ class ChoiceReader:
     def _scorer_for(self, question: str, options: Sequence[str]) -> Scorer:
         if not isinstance(self._scorer, ClozeScorer):
             return self._scorer
+        if not count_blanks(question) and (query := temporal_query(question, options)):
+            return partial(self._temporal, query=query)
         clauses = np.median([len(option.split()) for option in options]) >= _LONGEST_PHRASE
         if count_blanks(question) != 1 or (clauses and self._is_default):
             return self._instruction
