@@ -90,6 +90,7 @@ def test_durations(rule, marked, minutes):
         "See https://wiki.example/2025-01-02/notes for more.",
         "It is trust 2006-AF1.",
         "He had a fall.",
+        "Thus, he lost.",
         "Mrs Sunday sat in the sun.",
         "The share closed at 12.45.",
     ],

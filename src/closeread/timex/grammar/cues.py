@@ -10,7 +10,7 @@ MEASURE = r"""(?:ft|feet|foot|km|miles?|nm|sm|met(?:er|re)s?|yards?|knots?|kts?|
 LABEL = r"""\b(?:nos?\.?|number|port|build|version|release|room|suite|flight|model|route|highway
     |rule|section|article|chapter|page|pp?\.|paragraph|ticket|issue|pr|id\.?|pid|code|error|unit
     |form|box|figure|fig\.?|table|exhibit|runway|serial|ext\.?|grade|stage|score|v
-    |U\.S\.C\.(?:A\.)?|C\.F\.R\.|\dd\s+(?:at|\d+,))|[§\#$£€]"""
+    |U\.S\.C\.(?:A\.)?|C\.F\.R\.|(?:\dd|Ct\.|Supp\.|U\.S\.)\s+(?:at|\d+,))|[§\#$£€]"""
 # Words before which a month or a weekday is part of a name.
 PLACE_OR_TITLE = r"""(?-i:Street|St\b|Road|Rd\b|Lane|Avenue|Ave\b|Drive|Square|Hill|Bridge|Times
     |Telegraph|Mail|Herald|Express|Mirror|Show|Revolution|Movement|Island)"""

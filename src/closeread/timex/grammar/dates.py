@@ -97,7 +97,7 @@ def _day_month(found: Found) -> Expression | None:
 
 @RULES.add(
     "month-day",
-    rf"""{MONTH}(?:\s*(?:the\s+)?|,\s(?=\w{{1,4}},\s\d{{4}})){_DAY}\b
+    rf"""{MONTH}(?:\s*(?:the\s+)?|,\s+(?=\w{{1,4}},\s+\d{{4}})){_DAY}\b
     (?![:.]\d|,\d{{3}}\b|\s*[ap]\.?m\b){AND_YEAR}""",
     needs=MONTH_NAME,
 )
@@ -153,7 +153,7 @@ def _day_of_month(found: Found) -> Expression:
 @RULES.add("weekday", rf"{SIGN}(?P<weekday>{WEEKDAY}){_AND_SIGN}", needs="day")
 @RULES.add(
     "short-weekday",
-    rf"{SIGN}(?P<weekday>mon|tues?|weds?|thur?s?|fri|sat|sun)\b(?:\.(?=,|\s\w))?",
+    rf"{SIGN}(?P<weekday>mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)\b(?:\.(?=,|\s\w))?",
     needs="mon|tue|wed|thu|fri|sat|sun",
 )
 def _weekday(found: Found) -> Expression | None:

@@ -93,7 +93,9 @@ def _year(found: Found) -> Expression | None:
     if found.follows(LABEL) or found.precedes(rf"{MEASURE}|(?-i:\w+\s(?:Street|Road|Avenue))"):
         return None
     coded = re.search(r"(?<!mid)(?<!pre)(?<!post)(?<!\d{4})(?<=\w)-$", found.before)
-    if coded or re.match(r"\(\w{1,3}\)|-[A-Z]", found.after):  # 92-1225, 1821(d), 2006-AF1
+    if coded or re.match(
+        r"\(\w{1,3}\)|-[A-Z]|\s(?:WL|U\.S\.)\s", found.after
+    ):  # 92-1225, 1821(d), 2006-AF1
         return None
     says = found.says(Date(year), weak=not _is_year(found, year))
     if not found["last"]:

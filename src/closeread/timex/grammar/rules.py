@@ -10,6 +10,8 @@ from closeread.timex.grammar.vocabulary import FLAGS
 from closeread.timex.zones import is_no_zone
 
 _REACH = 48  # characters on each side that a rule may look at
+_WIDE = 200  # as many before the spaces of a justified or indented line are closed up
+_SPACES = re.compile(r"\s+")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,15 +38,17 @@ class Found:
         """What a group matched; empty if it took no part, or the pattern has none of that name."""
         return self.match[group] or "" if group in self.match.re.groupindex else ""
 
-    @property
+    @cached_property
     def before(self) -> str:
         start = self.match.start()
-        return self.match.string[max(self.sentence[0], start - _REACH) : start]
+        words = self.match.string[max(self.sentence[0], start - _WIDE) : start]
+        return _SPACES.sub(" ", words)[-_REACH:]
 
-    @property
+    @cached_property
     def after(self) -> str:
         end = self.match.end()
-        return self.match.string[end : min(self.sentence[1], end + _REACH)]
+        words = self.match.string[end : min(self.sentence[1], end + _WIDE)]
+        return _SPACES.sub(" ", words)[:_REACH]
 
     def follows(self, pattern: str) -> bool:
         """Whether the words before it end with the pattern."""
