@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from closeread.chronology.claims import At, Claim, Lasts, Point, Source, end, start
+from closeread.chronology.governing import governed
 from closeread.chronology.mentions import Mention, Statement
 from closeread.chronology.results import DatedBy
 from closeread.english import lexicon
 from closeread.english.negation import has_negation
-from closeread.english.verbs import is_participle
 from closeread.text.words import stem
 from closeread.timex.values import DAY, Duration, Period, Setting, Time
 
@@ -31,10 +31,6 @@ _FOR_A_LENGTH = re.compile(
 _IMPOSING = lexicon.stems(
     "sentence order prescribe schedule adjourn extend ban suspend remand grant"
 )
-_ABOUT_A_TIME = re.compile(
-    r"\b(?:for|to|than|with|like|(?:moved|postponed|changed)\s+from)\s+(?:the\s+)?$"
-)
-_NAMING = re.compile(r"\s+(?:of|dated)\s+(?:the\s+)?")
 _INCEPTIVE = lexicon.stems("begin start commence continue remain stay become")
 
 
@@ -91,7 +87,7 @@ def _own_claims(statement: Statement) -> Iterator[At]:
         # In "this morning she came at 09:00" the second time only narrows the first.
         narrows = any(_holds(other, time) or _holds(time, other) for other in head_times)
         ends_it = time.relation == "until" and head_times and head_times[0].relation == "since"
-        mention = _governed(statement, time, bool(head_times) and not (narrows or ends_it))
+        mention = governed(statement, time, bool(head_times) and not (narrows or ends_it))
         if mention is not None:
             head_times += [time] if mention is statement.head else []
             yield from claims_of(mention, time, "stated", "counted" if time.counted else "stated")
@@ -100,69 +96,6 @@ def _own_claims(statement: Statement) -> Iterator[At]:
 def _holds(outer: Time, inner: Time) -> bool:
     a, b = outer.period, inner.period
     return bool(a and b and a.axis == b.axis and a.start <= b.start and b.end <= a.end and a != b)
-
-
-def _governed(statement: Statement, time: Time, head_is_dated: bool) -> Mention | None:
-    """The clause's own event, unless the time belongs to a noun or a participle within it."""
-    head, text, words = statement.head, statement.head.document.prose, statement.parse.words
-    left = [one for one in statement.mentions if one.span.end <= time.span.start]
-    right = [one for one in statement.mentions if one.span.start >= time.span.end]
-    before = text[max(head.sentence.start, time.span.start - 30) : time.span.start]
-    attributive = re.search(r"\b(?:the|an?|his|her|its|their|our)\s+$", before, re.IGNORECASE)
-    gap = text[time.span.end : right[0].span.start] if right else ";"
-    if gap.startswith(("'s", "’s")) or (
-        attributive and re.fullmatch(r",?(?:\s+[\w-]+){0,2}\s+", gap)
-    ):
-        if (
-            right
-            and right[0].is_noun
-            and len(gap.split()) <= 3
-            and lexicon.PREPOSITIONS.isdisjoint(gap.split())
-        ):
-            return right[0]  # "Monday's fire", "the 2008 election"
-        if gap.startswith(("'s", "’s")):
-            return None
-    if re.search(r"\w\s+(?:of|dated)\s+(?:the\s+)?$", before) and not re.search(
-        r"\b(?:as|end|start|beginning|middle|morning|evening|night|afternoon)\s+of\s+(?:the\s+)?$",
-        before,
-        re.IGNORECASE,
-    ):
-        opening = words[statement.clause.words[0]].lower
-        if (
-            time.span.start < head.span.start
-            and opening in ("by", "in", "at", "on")
-            and not head_is_dated
-        ):
-            return head  # "In a judgment of 3 May the court held"
-        named = (
-            left
-            and left[-1].is_noun
-            and _NAMING.fullmatch(text, left[-1].span.end, time.span.start)
-        )
-        return left[-1] if named else None
-    nearest = left[-1] if left and left[-1].word > head.word else None
-    if _ABOUT_A_TIME.search(before) and time.relation == "at" and not time.counted:
-        is_planned = head.status in ("future", "uncertain") and not head_is_dated
-        return head if is_planned else nearest if nearest and nearest.is_noun else None
-    later = [one for one in left if one.word > head.word and not one.is_noun]
-    if later and _outranks_head(statement, later[-1], time, head_is_dated):
-        return later[-1]
-    if head_is_dated:
-        adjacent = nearest and len(text[nearest.span.end : time.span.start].split()) <= 1
-        return nearest if adjacent else None
-    beyond_pause = any(
-        word.pause for word in words[head.word + 1 :] if word.span.start < time.span.start
-    )
-    return None if beyond_pause and time.relation in ("since", "until", "by") else head
-
-
-def _outranks_head(statement: Statement, verb: Mention, time: Time, head_is_dated: bool) -> bool:
-    """As "lodged" does in "the case began with a claim lodged on 3 May"."""
-    text, head = verb.document.prose, statement.head
-    if not is_participle(verb.span.text.lower()):
-        return verb.status == "future" and head.status != "future"
-    is_near = len(text[verb.span.end : time.span.start].split()) <= 2
-    return head_is_dated or is_near or stem(head.span.text) in lexicon.STATIVE_VERBS | {"origin"}
 
 
 def claims_of(

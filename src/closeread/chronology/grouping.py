@@ -16,6 +16,7 @@ class Passage:
 
     mention: Mention
     statements: list[Statement] = field(default_factory=list)  # the lead first; none for a noun
+    others: list[Mention] = field(default_factory=list)  # in its clauses, but of other entries
 
 
 @dataclass(eq=False)
@@ -39,7 +40,8 @@ def find_groups(mentions: Sequence[Mention], solution: Solution) -> list[Group]:
         passages += _passages(list(together), solution, own_times)
     passages.sort(key=lambda passage: _rank(passage, passage.mention in own_times))
     groups: dict[Event, Group] = {}
-    home: dict[Mention, Group] = {}
+    home: dict[Mention, Group] = {}  # the group whose clause holds it
+    owners: dict[Mention, Group] = {}  # the group that covers it
 
     def join(passage: Passage) -> Group:
         event = solution.event_of[passage.mention]
@@ -68,7 +70,13 @@ def find_groups(mentions: Sequence[Mention], solution: Solution) -> list[Group]:
         ):
             own = join(Passage(mention))
         own.covered.append(mention)
-    return list(dict.fromkeys(groups.values()))
+        owners[mention] = own
+    found = list(dict.fromkeys(groups.values()))
+    for group in found:
+        for passage in group.passages:
+            told = (one for statement in passage.statements for one in statement.mentions)
+            passage.others = [one for one in told if owners[one] is not group]
+    return found
 
 
 def _rank(passage: Passage, is_dated: bool) -> tuple[bool, ...]:
@@ -127,7 +135,7 @@ def _is_carried(
     if lead.is_stamped:
         return True
     if clause.role in ("complement", "participle") and not statement.is_main:
-        return True
+        return head.status not in ("future", "negated") or head.status == lead.head.status
     if clause.role == "relative":
         return (
             not statement.parse.words[clause.words[0] - 1].gap.startswith(",")

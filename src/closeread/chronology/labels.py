@@ -14,9 +14,10 @@ from closeread.english.verbs import Word, is_gerund
 from closeread.timex.values import Time
 
 _LONGEST_TEXT = 240  # characters
+_MOST_WORDS_AFTER = 12  # a verb that heads no clause
 _BEFORE_A_TIME = lexicon.words("on at in about around approximately or the of circa roughly")
 _RELATING = lexicon.words("after before during following since throughout until upon despite")
-_DANGLING = lexicon.words("and but or that which who then so the")
+_DANGLING = lexicon.words("and but or that which who then so the of even")
 _OPENING = re.compile(r"[(\[\"“‘'$£€#@+<>~-]*\Z")
 _CLOSING = re.compile(r"[)\]\"”’'%°+]*")
 
@@ -28,8 +29,9 @@ def words_of(passage: Passage) -> list[int]:
         return []
     parse = mention.statement.parse
     if not passage.statements:
-        phrase = noun_phrase(parse.words, mention.word - (not mention.is_noun and mention.word > 0))
-        stop = phrase.stop if mention.is_noun else mention.word + 9
+        back = 0 if mention.is_noun else 1 + (parse.words[mention.word - 1].lower == "to")
+        phrase = noun_phrase(parse.words, max(0, mention.word - back))
+        stop = phrase.stop if mention.is_noun else mention.word + _MOST_WORDS_AFTER
         return [index for index in mention.statement.clause.words if phrase.start <= index < stop]
     clauses = sorted((one.clause for one in passage.statements), key=lambda one: one.words[0])
     chosen = set(core_words(parse, clauses[0]))
@@ -106,7 +108,13 @@ def _beside(passage: Passage) -> set[int]:
         words = statement.parse.words
         for mention in statement.mentions:
             phrase = noun_phrase(words, mention.word)
-            if mention.is_noun and phrase.start and words[phrase.start - 1].lower in _RELATING:
+            before = words[phrase.start - 1].lower if phrase.start else ""
+            trails = mention in passage.others and mention.word > statement.head.word
+            if trails and not mention.is_noun:
+                found.update(range(mention.word - (before == "to"), len(words)))
+            elif mention.is_noun and (
+                before in _RELATING or (trails and before in lexicon.PREPOSITIONS)
+            ):
                 found.update(range(phrase.start - 1, phrase.stop))
     return set() if passage.mention.word in found else found
 

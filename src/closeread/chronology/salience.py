@@ -86,6 +86,9 @@ def cues_of(groups: Sequence[Group]) -> Iterator[list[str]]:
         verb = source, root(mention.span.text)
         share = dated[source] / told[source]
         shares_day = any(days[source, at.first] > 1 for at in group.event.dates if dates_it(at))
+        if not passage.statements and shares_day:  # "the judgment of 3 May", told elsewhere
+            yield []
+            continue
         general = [
             f"passages {min(len(group.passages), 3)}",
             f"same verb {min(verbs[verb], 4)}",

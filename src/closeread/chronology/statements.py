@@ -169,7 +169,9 @@ class _Finder:
             if is_copula and states:
                 return states[0]
             if events and is_copula and main not in events:  # "there was a fire"
-                return next((index for index in events if index > main), events[0])
+                named = words[min(events[0] + 1, len(words) - 1)].lower in ("of", "dated")
+                is_subject = events[0] < main and needed and not named  # "the X-ray was at 10:00"
+                return next((i for i in events if i > main), events[0] if is_subject else main)
             acts = clause.verb.tense in ("past", "pluperfect") and not is_copula
             return main if events or needed or acts or words[main].marked else None
         if events:

@@ -26,6 +26,8 @@ def settle_statuses(statement: Statement, excluded: dict[int, bool]) -> None:
             continue
         if mention is statement.head:
             mention.status = _of_clause(statement, mention)
+        elif _is_directed(statement, mention):
+            mention.status = "future"
         could_not = statement.tense == "modal" and "could" in _opening(statement)
         may_be_denied = (
             mention.status in ("happened", "ongoing")
@@ -36,6 +38,12 @@ def settle_statuses(statement: Statement, excluded: dict[int, bool]) -> None:
             mention.status = "negated"
         elif mention.status == "negated" and _is_asserted(mention):
             mention.status = "happened"
+
+
+def _is_directed(statement: Statement, mention: Mention) -> bool:
+    is_infinitive = statement.parse.words[mention.word - 1].lower == "to" and not mention.is_noun
+    directs = stem(statement.head.span.text) in lexicon.DIRECTING_VERBS
+    return is_infinitive and directs and mention.word > statement.head.word
 
 
 def _is_asserted(mention: Mention) -> bool:
@@ -61,16 +69,13 @@ def _of_clause(statement: Statement, head: Mention) -> Status:
         return "uncertain"
     if tense == "modal":
         return head.status if head.status in ("future", "negated") else "uncertain"
-    is_plan = stem(head.span.text) in lexicon.PLANNING_VERBS | {"set"}
-    if is_plan and tense != "pluperfect" and _SET_FOR.match(text, head.span.end):
-        passive_past = _opening(statement) in lexicon.PAST_AUXILIARIES
-        return (
-            "uncertain"
-            if passive_past
-            else "future"
-            if tense != "past" or head.span.text in ("set", "scheduled")
-            else head.status
-        )
+    is_passive = statement.clause.verb is not None and statement.clause.verb.first < head.word
+    is_set = head.span.text.lower() in ("set", "scheduled", "planned")
+    is_plan = is_set or stem(head.span.text) in lexicon.PLANNING_VERBS
+    if is_plan and (_SET_FOR.match(text, head.span.end) or (is_set and tense == "perfect")):
+        if tense not in ("past", "pluperfect") or (is_set and not is_passive):
+            return "future"
+        return "uncertain" if is_passive else head.status
     if sibling and not statement.clause.has_subject and tense in ("bare", "gerund"):
         return sibling.head.status if sibling.head.status != "negated" else head.status
     if statement.is_stamped and statement.is_main and statement.topic != "advice":

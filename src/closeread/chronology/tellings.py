@@ -73,6 +73,14 @@ def tellings_of(
             is_light = stem(mention.span.text) in lexicon.LIGHT_VERBS | _SUPPORTING and others
             naming = others[:2] if is_light else [mention]
             named = {one.word for one in (*naming, mention)}
+            predicates = _predicates(naming)
+            if not others and stem(mention.span.text) in _SUPPORTING:
+                objects = [word for word in words[mention.word + 1 :][:2] if _is_content(word)]
+                predicates = {
+                    key
+                    for word in objects[:1]
+                    for key in (root(word.lower), *kinds(root(word.lower)))
+                } or predicates
             content = [
                 words[index] for index in own if index not in named and _is_content(words[index])
             ]
@@ -84,7 +92,7 @@ def tellings_of(
                     statement=statement,
                     place=(mention.document.source, mention.span.start),
                     is_reference=is_reference,
-                    predicates=_predicates(naming),
+                    predicates=predicates,
                     also=_predicates(others)
                     | (
                         {kind for key in keys for kind in kinds(key)}

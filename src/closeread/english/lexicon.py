@@ -55,6 +55,7 @@ LIGHT_VERBS = stems(
 )
 ENDING_VERBS = stems("end finish conclude cease")
 PLANNING_VERBS = stems("plan intend schedule due hope propose aim")
+DIRECTING_VERBS = stems("order direct summon require invite promise")  # what follows is to come
 # They say where a fact comes from, and the fact is what happened.
 ATTRIBUTING_VERBS = stems(
     "say state report show indicate reveal recall add note appear seem testify describe write"
@@ -69,5 +70,5 @@ STATIVE_VERBS = stems(
     """be have seem appear remain contain include consist comprise concern involve mean know belong
     exist lack own need want like provide require allow depend relate represent constitute
     measure weigh resemble equip locate situate orient attach exhibit display use tend regard
-    characterise characterize associate base apply define range"""
+    originate characterise characterize associate base apply define range"""
 )
