@@ -36,6 +36,7 @@ _INCEPTIVE = lexicon.stems("begin start commence continue remain stay become")
 
 def time_claims(statements: Sequence[Statement], durations: Sequence[Duration]) -> list[Claim]:
     claims: list[Claim] = []
+    dated_block = None
     starts = [duration.span.start for duration in durations]
     for sentence, group in groupby(statements, lambda statement: statement.head.sentence):
         together = list(group)
@@ -46,6 +47,16 @@ def time_claims(statements: Sequence[Statement], durations: Sequence[Duration]) 
             own[statement] = [one for one in found if one.point.mention is statement.head]
         claims += _shared_claims(together, own)
         for statement in together:
+            if own[statement] and statement.is_main and statement.tense == "past":
+                dated_block = statement.block
+            # After a date in its own paragraph, the order of telling says more.
+            if (
+                statement.setting
+                and statement.setting.basis == "told"
+                and statement.block is dated_block
+                and statement.is_main
+            ):
+                continue
             if all(_leaves_open(claim, statement.setting) for claim in own[statement]):
                 claims += _setting_claims(statement)
         first, stop = bisect_left(starts, sentence.start), bisect_left(starts, sentence.end)

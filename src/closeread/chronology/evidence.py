@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from closeread.chronology.attaching import time_claims
-from closeread.chronology.claims import At, Claim
-from closeread.chronology.coreference import same_claims
-from closeread.chronology.mentions import Mention, Statement
+from closeread.chronology.claims import Claim
+from closeread.chronology.coreference import across_documents, within_clauses, within_document
+from closeread.chronology.mentions import Mention
 from closeread.chronology.ordering import connective_claims, model_claims, telling_claims
 from closeread.chronology.origins import origin_claims
 from closeread.chronology.statements import find_statements
+from closeread.chronology.tellings import Telling, tellings_of
 from closeread.documents.document import Document
 from closeread.temporal.analysis import Analysis
 from closeread.timex.reading import read_times
@@ -38,7 +39,7 @@ def gather(
 ) -> Evidence:
     """`date` is the day of writing; without it, each document is searched for its own."""
     evidence = Evidence(documents=[], times={}, mentions=[], claims=[], overlaps=[])
-    told: list[list[Statement]] = []
+    told: list[list[Telling]] = []
     for document, analysis in scanned:
         times = read_times(document, date=date, day_first=day_first)
         statements = find_statements(document, analysis, times)
@@ -51,16 +52,18 @@ def gather(
         evidence.times[document.source] = times
         evidence.mentions.extend(mentions)
         evidence.overlaps.extend(overlaps)
+        dates = time_claims(statements, times.durations)
+        told.append(tellings_of(statements, dates, times.usual_offset))
         evidence.claims.extend(
             [
-                *time_claims(statements, times.durations),
+                *dates,
                 *origin_claims(statements, dict.fromkeys(a for a in axes if isinstance(a, Origin))),
+                *within_clauses(statements),
+                *within_document(told[-1]),
                 *connective_claims(statements),
                 *telling_claims(statements),
                 *orders,
             ]
         )
-        told.append(statements)
-    dates = [claim for claim in evidence.claims if isinstance(claim, At)]
-    evidence.claims.extend(same_claims(told, dates, evidence.offsets))
+    evidence.claims.extend(across_documents(told))
     return evidence

@@ -1,28 +1,26 @@
 """Which entries are key: what happened in this case, with the plans and non-events that matter.
 
-Timed lines always are. For the rest, a logistic regression weighs the cues below; its weights in
-salience.json are fitted to model-labelled cases by scripts/fit_salience.py.
+Timed lines always are. For the rest, a logistic regression weighs the cues below.
 """
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
-from importlib.resources import files
 
 from closeread.chronology.grouping import Group, Passage
 from closeread.chronology.mentions import Statement
 from closeread.chronology.solver import dates_it
+from closeread.chronology.weights import log_odds
 from closeread.english import lexicon
 from closeread.english.paraphrases import kinds, root
 from closeread.english.phrases import subject_words
 from closeread.text.words import stem
+from closeread.timex.values import DAY
 
-WEIGHTS = "salience.json"
 # Log odds. Chosen on the development cases: a missed event costs more than a needless row.
 
 _THRESHOLD = -0.8
 _TIMELINE_ROWS = 4  # A document with this many timed lines has its own list of what mattered.
+_SURE_EVENT = 0.5
 _CLASSES = {
     "stative": lexicon.STATIVE_VERBS,
     "arguing": lexicon.ARGUING_VERBS,
@@ -31,30 +29,32 @@ _CLASSES = {
 }
 
 
-@cache
-def _weights() -> dict[str, float]:
-    weights: dict[str, float] = json.loads(files(__package__).joinpath(WEIGHTS).read_bytes())
-    return weights
-
-
 def key_groups(groups: Sequence[Group]) -> set[Group]:
-    weights = _weights()
     return {
         group
         for group, cues in zip(groups, cues_of(groups), strict=True)
-        if (sum(weights.get(cue, 0) for cue in cues) >= _THRESHOLD if cues else _is_listed(group))
+        if (log_odds("key", cues) >= _THRESHOLD if cues else _is_listed(group))
     }
 
 
 def _is_listed(group: Group) -> bool:
-    """Whether a user added it, or it is the first thing that a timed line tells."""
+    """Whether a user added it, or a timed line opens with it or tells it as something done."""
     for passage in group.passages:
         mention, statement = passage.mention, passage.mention.statement
         if statement is None:
             return True
-        if passage.statements and statement.opens_entry:
+        if passage.statements and (statement.opens_entry or _is_timed_act(statement)):
             return True
     return False
+
+
+def _is_timed_act(statement: Statement) -> bool:
+    setting, head = statement.setting, statement.head
+    if not (setting and statement.is_stamped and statement.is_main) or statement.block.quoted:
+        return False
+    acts = head.status == "happened" and stem(head.span.text) not in lexicon.STATIVE_VERBS
+    is_sure = head.score >= _SURE_EVENT and statement.block.kind != "heading"
+    return acts and is_sure and setting.period.end - setting.period.start < DAY
 
 
 def _dated_by(group: Group) -> str:

@@ -21,7 +21,7 @@ from closeread.timex.values import DAY, DocumentTimes, Time
 # Chosen on data/development. A missed event costs all of its pairs, so it is low.
 EVENT_THRESHOLD = 0.25
 _VERB_THRESHOLD = 0.1  # a word with a verb's form needs less to be taken for one
-_SHORTEST_LEAD = 80  # characters
+_SHORTEST_LEAD = 200  # characters
 _TOPICS: dict[Topic, re.Pattern[str]] = {
     "timeline": re.compile(r"time\s?line|chronolog|sequence of events|event log", re.IGNORECASE),
     "advice": re.compile(
@@ -84,21 +84,27 @@ class _Finder:
         self.marked = {
             start for start, n in self.numbers.items() if analysis.scores[n] >= _VERB_THRESHOLD
         }
+        self.heading = 0  # the start of the last one
         self.stamps: set[int] = set()  # the starts of those that have an entry
         self.time_starts = [time.span.start for time in times.times]
 
     def statements(
         self, block: Block, section: int, topic: Topic, sentence: Span
     ) -> list[Statement]:
+        self.heading = block.start if block.kind == "heading" else self.heading
         first, stop = (bisect_left(self.time_starts, at) for at in (sentence.start, sentence.end))
         times, text = self.times.times[first:stop], self.document.prose
         parsed = parse(text, sentence, self.marked, [time.span for time in times])
         excluded = find_excluded(text, sentence)
         setting = self.times.settings.get(sentence.start)
+        if setting and setting.basis == "told" and setting.time.span.start < self.heading:
+            setting = None  # A new section may go back in time.
         stamp = (
             setting.time.span.start if setting and setting.basis in ("stamp", "heading") else None
         )
-        is_timed = stamp is not None and stamp not in self.stamps and _is_content(block, sentence)
+        is_timed = (
+            stamp is not None and stamp not in self.stamps and _is_content(block, sentence, stamp)
+        )
         # A dated heading may head a diary's day or a whole letter; one with an hour is an entry's.
         if setting and setting.basis == "heading":
             is_timed &= setting.period.end - setting.period.start < DAY and block.kind != "heading"
@@ -203,9 +209,10 @@ class _Finder:
         )
 
 
-def _is_content(block: Block, sentence: Span) -> bool:
+def _is_content(block: Block, sentence: Span, stamp: int) -> bool:
     """Of a row, only the longest cell tells what happened; the others say who, or where."""
-    return not block.cells or max(block.cells, key=lambda cell: len(cell.text)).overlaps(sentence)
+    cells = [cell for cell in block.cells if not cell.start <= stamp < cell.end]
+    return not cells or max(cells, key=lambda cell: len(cell.text)).overlaps(sentence)
 
 
 def _told_in(parsed: Parse, clause: Clause, times: Sequence[Time]) -> list[Time]:

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from closeread.chronology.claims import At
+from closeread.chronology.claims import At, Claim
 from closeread.chronology.mentions import Mention, Statement
 from closeread.english import lexicon
 from closeread.english.paraphrases import event_root, kinds, root
@@ -30,6 +31,12 @@ _ORDINALS = {
 _LABEL = re.compile(r"\d+(?:\.\d+)+|[A-Za-z]+-?\d+")
 
 
+class When(NamedTuple):
+    axis: Hashable
+    start: int  # in UTC, on the calendar
+    end: int
+
+
 @dataclass(eq=False, kw_only=True)
 class Telling:
     mention: Mention
@@ -41,13 +48,28 @@ class Telling:
     arguments: dict[str, float]  # roots of its other words, each weighted by its rarity
     labels: set[str]  # versions and the like, which two tellings of one event share
     ordinal: int  # 2 for "again" and "the second", 0 if it doesn't say
-    when: tuple[Hashable, int, int] | None  # axis, start and end
+    frequency: int  # how often the document uses its word
+    when: When | None
+
+    @property
+    def source(self) -> str:
+        return self.place[0]
 
 
 def tellings_of(
-    statements: Sequence[Statement], dates: Mapping[Mention, At], offsets: Mapping[str, int | None]
+    statements: Sequence[Statement], claims: Iterable[Claim], usual_offset: int | None
 ) -> list[Telling]:
-    """Of one document, in the order of its text."""
+    """Of one document, in the order of its text. Their dates are taken from `claims`."""
+    dates: dict[Mention, At] = {}
+    for at in claims:
+        if (
+            isinstance(at, At)
+            and at.dated_by != "bounded"
+            and not at.point.is_end
+            and at.first
+            and at.last
+        ):
+            dates.setdefault(at.point.mention, at)
     counts = Counter(
         key
         for statement in statements
@@ -102,7 +124,8 @@ def tellings_of(
                     arguments={key: max(counts[key], 2) ** -0.35 * 1.27 for key in keys},
                     labels=set(_LABEL.findall(lead)),
                     ordinal=max((_ORDINALS.get(words[index].lower, 0) for index in own), default=0),
-                    when=_when(dates.get(mention), offsets),
+                    frequency=max(counts[root(mention.span.text)], 1),
+                    when=_when(dates.get(mention), usual_offset),
                 )
             )
     return sorted(tellings, key=lambda telling: telling.place)
@@ -128,10 +151,10 @@ def _predicates(mentions: Iterable[Mention]) -> set[str]:
     return found
 
 
-def _when(date: At | None, offsets: Mapping[str, int | None]) -> tuple[Hashable, int, int] | None:
+def _when(date: At | None, usual_offset: int | None) -> When | None:
     if date is None or date.first is None or date.last is None:
         return None
     source, first = date.point.mention.document.source, date.first
-    shift = first.offset if first.offset is not None else offsets.get(source) or 0
+    shift = first.offset if first.offset is not None else usual_offset or 0
     axis = first.axis if first.axis == "calendar" else (source, first.axis)
-    return axis, first.start - shift, date.last.end - shift
+    return When(axis, first.start - shift, date.last.end - shift)

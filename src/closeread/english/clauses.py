@@ -208,6 +208,15 @@ class _Builder:
         if segment.link not in ("", "and", "or") or segment.hard or verb.first != verb.main:
             return False
         after = self.words[verb.main + 1].lower if verb.main + 1 < segment.stop else ""
+        article = self.words[max(0, segment.start - 2)].lower in ("a", "an")
+        if (
+            article
+            and segment.pause
+            and not segment.link
+            and verb.first == segment.body
+            and after not in lexicon.DETERMINERS | lexicon.PREPOSITIONS
+        ):
+            return True  # "a remote, wooded area"
         if verb.tense == "gerund":
             listed = current.verb and current.verb.tense != "gerund" and segment.link
             return bool(current.words) and (not after or bool(listed))
@@ -229,9 +238,14 @@ class _Builder:
             return current
         later, first = self.segments[coming], self.words[min(segment.body, segment.stop - 1)]
         sets_scene = first.in_time or first.lower in lexicon.PREPOSITIONS or is_adverb(first.lower)
-        if self.waiting and segment.pause and not segment.link and sets_scene:
+        verb = self.verbs[coming]
+        lacks_subject = verb is not None and verb.first == later.body and not later.link
+        if self.waiting and segment.pause and not segment.link and (sets_scene or lacks_subject):
             resumed, self.waiting = self.waiting, None
             return resumed
+        is_plural = verb is not None and self.words[verb.first].lower in ("were", "are", "have")
+        if segment.link == later.link == "and" and is_plural and coming == number + 1:
+            return self._beside(current, "and")  # "and the pump and the valve were replaced"
         opens = segment.link in _COORDINATORS and not later.link and later.pause
         if opens and (sets_scene or segment.body == segment.stop):
             return self._beside(self._main_of(current), segment.link)  # "and on Monday, we left"

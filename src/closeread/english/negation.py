@@ -22,7 +22,10 @@ _NEGATED = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _ITEM = r"(?:(?!(?:and|but|or|so|that|the|to|was|were|he|she|we|it|they)\b)[\w-]++\s*+){1,3}"
-_ABSENT = r"denie[sd]|negative\s+for|free\s+(?:of|from)|absence\s+of|no\s+(?:history|evidence|signs?)\s+of"
+_ABSENT = (
+    r"denie[sd]|negative\s+for|free\s+(?:of|from)|absence\s+of"
+    r"|no\s+(?:history|evidence|signs?)\s+of"
+)
 _DENIED_ITEM = re.compile(
     rf"\b(?:{_ABSENT})\s+(?:(?!(?:{'|'.join(sorted(DETERMINERS - {'any'}))})\b)[\w-]+\s+)?$",
     re.IGNORECASE,
@@ -48,7 +51,7 @@ _EXCLUDED = r"(?:rul(?:e[ds]?|ing)\s+out|exclude[ds]?)"
 _EXCLUSIONS = (
     re.compile(
         rf"\b(?P<item>[\w-]+)\s+(?P<helpers>(?:(?:was|were|is|are|has|have|had|can|could|cannot|not"
-        rf"|be|been|\w+ly|\w+n['’]t|yet)\s+){{1,4}}){_EXCLUDED}(?!\s+from)",
+        rf"|be|been|\w+ly|\w+n['’]t|yet)\s+){{1,4}}){_EXCLUDED}\b(?!\s+from)",
         re.IGNORECASE,
     ),
     re.compile(
