@@ -109,7 +109,8 @@ def _beside(passage: Passage) -> set[int]:
         for mention in statement.mentions:
             phrase = noun_phrase(words, mention.word)
             before = words[phrase.start - 1].lower if phrase.start else ""
-            trails = mention in passage.others and mention.word > statement.head.word
+            is_denied = mention.status == "negated" != statement.head.status and mention.is_noun
+            trails = (is_denied or mention in passage.others) and mention.word > statement.head.word
             if trails and not mention.is_noun:
                 found.update(range(mention.word - (before == "to"), len(words)))
             elif mention.is_noun and (

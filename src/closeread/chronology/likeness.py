@@ -9,10 +9,8 @@ from closeread.english.paraphrases import root
 from closeread.timex.values import DAY, HOUR, MINUTE
 
 NEVER = -math.inf
-# Chosen on the development cases.
-import os
-
-LIKE = float(os.environ.get("LK", -0.5))
+# Chosen on the development cases: a wrong merge gives a wrong date, a missed one only a row.
+LIKE = 0.2
 _DISPUTE = 2 * DAY  # Dates further apart than this belong to two events.
 _UNREAL = ("negated", "future", "uncertain")
 _ACCIDENTS = frozenset(map(root, ["accident", "collision"]))

@@ -75,7 +75,7 @@ def _of_clause(statement: Statement, head: Mention) -> Status:
     if is_plan and (_SET_FOR.match(text, head.span.end) or (is_set and tense == "perfect")):
         if tense not in ("past", "pluperfect") or (is_set and not is_passive):
             return "future"
-        return "uncertain" if is_passive else head.status
+        return "uncertain" if is_passive or tense == "past" else head.status
     if sibling and not statement.clause.has_subject and tense in ("bare", "gerund"):
         return sibling.head.status if sibling.head.status != "negated" else head.status
     if statement.is_stamped and statement.is_main and statement.topic != "advice":
