@@ -11,6 +11,7 @@ writing where one is given, and towards the past.
 
 import argparse
 import json
+import re
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from closeread.text.spans import Span
 
 # Stands for the day of writing where none is given, so that runs agree.
 NO_DATE = "2024-01-01"
+_PLAUSIBLE = re.compile(r"\d|[A-Za-z]{4}|May")
 
 
 def bounds(moment: datetime, period: str) -> dict[str, str]:
@@ -46,12 +48,15 @@ def bounds(moment: datetime, period: str) -> dict[str, str]:
 def times_of(sentence: Span, settings: dict[str, object], parser: DateDataParser) -> list[dict]:
     """The search gives no offsets and no grain, so each phrase is located and parsed again."""
     times, at = [], 0
-    for words, moment in search_dates(sentence.text, languages=["en"], settings=settings) or []:
-        start = sentence.text.find(words, at)
-        if start < 0 or not 1 < moment.year < 9999:
+    plain = " ".join(sentence.text.split())
+    for words, moment in search_dates(plain, languages=["en"], settings=settings) or []:
+        pattern = re.compile(r"\W*".join(re.findall(r"\w+", words)))
+        match = pattern.search(sentence.text, at)
+        # "We", "to" and "may" are found as dates too; a user would filter them out.
+        if match is None or not _PLAUSIBLE.search(words) or not 1 < moment.year < 9999:
             continue
-        at = start + len(words)
-        place = {"start": sentence.start + start, "end": sentence.start + at}
+        at = match.end()
+        place = {"start": sentence.start + match.start(), "end": sentence.start + at}
         times.append(place | bounds(moment, parser.get_date_data(words).period))
     return times
 

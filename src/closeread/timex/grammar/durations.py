@@ -16,8 +16,8 @@ _FILLER = r"""(?:(?:a\s+(?:total|period|further)(?:\s+of)?|another|only|just|an\
 RULES = {
     "for-a-length": (rf"\b(?:for|over|during|since|throughout)\s+{_FILLER}", ""),
     "lasted": (
-        rf"""\b(?:last(?:ed|s|ing)?|took|takes?|taking|spen[dt]|spending|spann(?:ed|ing)|waited
-        |stayed|continued|persisted|served)\s+(?:(?:us|him|her|them|me)\s+)?{_FILLER}""",
+        rf"""\b(?:(?<!the\s)last(?:ed|s|ing)?|took|takes?|taking|spen[dt]|spending
+        |spann(?:ed|ing)|waited|stayed|continued|persisted|served)\s+(?:(?:us|him|her|them|me)\s+)?{_FILLER}""",
         "",
     ),
     "duration-of": (
@@ -29,7 +29,10 @@ RULES = {
         r"\b(?:an?|the|his|her|their|its|this)\s+",
         r"(?<!s)(?:-long)?\s+[a-z]",
     ),
-    "length-of": ("", r"['’]?\s+(?:long\b|(?:of\s+)?(?:history|duration)|of\s+(?!age|gest|the\b))"),
+    "length-of": (
+        "",
+        r"['’]?\s+(?:long\b|(?:of\s+)?(?:history|duration)|of\s+(?!age|gest|th|which))",
+    ),
 }
 _PATTERNS = {
     name: (re.compile(rf"(?:{before})$", FLAGS), re.compile(after, FLAGS))
