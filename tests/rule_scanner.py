@@ -4,6 +4,7 @@ An event is a word that ends in "ed". No order is guessed: dates and the telling
 """
 
 import re
+from unittest.mock import Mock
 
 import numpy as np
 
@@ -32,5 +33,19 @@ class RuleScanner:
         )
 
 
+class NoOpinion:
+    """An extractive reader that finds no answer, and likes every text the same."""
+
+    # A word of two tokens has no embedding, so no weights are read.
+    model = Mock(**{"base.config.width": 1, "base.vocabulary.encode": lambda word: [0, 0]})
+
+    def read(self, question, passage):
+        return None
+
+    def weigh(self, question, parts):
+        return np.zeros(len(parts), np.float32)
+
+
 def rule_reader(*pattern):
-    return TemporalReader(RuleScanner(*pattern), orders_events=True, fingerprint="rules")
+    scanner = RuleScanner(*pattern)
+    return TemporalReader(scanner, orders_events=True, fingerprint="rules", extractive=NoOpinion())

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 
 import uvicorn
+from rule_scanner import rule_reader
 
 from closeread.choice.results import Choice, Evidence
 from closeread.chronology.results import Before, Overlap, StatedTime, Timeline, TimelineEvent
@@ -23,6 +24,25 @@ STORY = (
     "🔥👩‍🚒 The pump failed at 09:20. 𝒜n alarm sounded at 09:21 while water leaked. "
     "The crew arrived. Perhaps someone slipped. The plant never closed."
 )
+# With a dispute, a conflict, a time that dates nothing, and both years and minutes.
+CASE = {
+    "letter.txt": (
+        "🔥 We installed the plant in May 2019. The inspector condemned the north boiler on "
+        "15 March 2024. The insurer settled the claim with a cheque for the full sum on "
+        "2 April 2024. We never appealed."
+    ),
+    "log.txt": (
+        "2024-03-14 09:20 The pump failed.\r\n"
+        "2024-03-14 09:25 An alarm sounded.\r\n"
+        "2024-03-14 09:50 The crew arrived.\r\n"
+        "2024-03-14 10:30 The fan failed.\r\n"
+    ),
+    "report.txt": (
+        "The inspector condemned the north boiler on 16 March 2024. Water leaked from 09:30 to "
+        "10:15 on 14 March 2024. The roof collapsed on Monday 19 March 2024. "
+        "See Smith v Jones [1998] 2 AC 10."
+    ),
+}
 MARKUP = '</script><img src=x onerror="broken=1"><!--<script>'
 
 
@@ -36,6 +56,10 @@ def require_text(text):
 
 
 class FakeTemporal:
+    def read(self, documents, **settings):
+        """The real chronology, over the rule of rule_scanner.py in place of the network."""
+        return rule_reader().read(documents, **settings)
+
     def timeline(self, text, date=None, *, day_first=None):
         require_text(text)
         events, chain, overlaps = [], [], []

@@ -1,6 +1,6 @@
 """A chronology as users get it: what `TemporalReader.timeline` returns."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from closeread.datasets.examples import Status
@@ -26,6 +26,7 @@ class SeenTime(StatedTime):
     events: list[int]  # those that it dates; none if it was not used
     rules: list[str]  # that read it
     reason: str  # what it was counted from, or why it dates nothing
+    gives_context: bool = False  # it is the time of writing, or gives another its day or year
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,7 +122,11 @@ class Timeline:
 
     def _report_data_(self) -> dict[str, Any]:
         documents = list((self.texts or {"": self.document}).items())
-        return {"kind": "timeline", "documents": documents, "timeline": self.to_dict()}
+        # An export may hold only some of the entries, and has no use for the others' conflicts.
+        held = {event for entry in self.entries for event in entry.events}
+        conflicts = [one for one in self.conflicts if not one.events or held & {*one.events}]
+        drawn = replace(self, events=[], before=[], overlaps=[], conflicts=conflicts)
+        return {"kind": "timeline", "documents": documents, "timeline": drawn.to_dict()}
 
     def _repr_html_(self) -> str:
         return notebook_frame(self, title="Timeline")

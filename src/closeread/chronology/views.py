@@ -111,7 +111,9 @@ def _times(chronology: Chronology) -> Iterator[SeenTime]:
     for claim in filter(dates_it, chronology.solution.dates):
         uses.setdefault(id(claim.time), []).append(claim)
     for document in chronology.evidence.documents:
-        for time in chronology.evidence.times[document.source].times:
+        times = chronology.evidence.times[document.source].times
+        drawn_on = {one.trace.counted_from.start for one in times if one.trace.counted_from}
+        for time in times:
             claims = uses.get(id(time), [])
             first, last = time.period, time.until or time.period
             counted = [claim for claim in claims if claim.period.axis == CALENDAR]
@@ -129,6 +131,8 @@ def _times(chronology: Chronology) -> Iterator[SeenTime]:
                 events=sorted({chronology.ids[claim.point.mention] for claim in claims}),
                 rules=list(time.trace.rules),
                 reason=time.trace.reason if claims else unused,
+                gives_context=time.role == "written"
+                or (time.role != "told" and time.span.start in drawn_on),
             )
 
 

@@ -44,7 +44,7 @@ def write_export(result: Timeline, out: Path, *, every: bool, name: str) -> None
         f"from {count:,} document{'s' * (count != 1)}."
     )
     if _format(out) == "html":
-        write_output(out, render_report(replace(result, entries=entries), title=title))
+        write_output(out, render_report(replace(result, entries=entries), title=title, note=note))
     else:
         write_output(out, export_entries(entries, _format(out), title=title, note=note))
 

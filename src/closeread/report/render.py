@@ -16,12 +16,15 @@ class Drawable(Protocol):
 Result = Drawable | Sequence[Drawable]  # a timeline, a choice, or a list of answers
 
 
-def render_report(result: Result, *, title: str) -> str:
-    """One self-contained HTML file that shows `result` beside its text."""
+def render_report(result: Result, *, title: str, note: str = "") -> str:
+    """One self-contained HTML file that shows `result` beside its documents.
+
+    A `note` says which entries a timeline was cut down to. All of those are then shown at first.
+    """
     return single_file(
         title=title,
         body=asset("closeread.report", "report.html"),
-        data={"title": title, **_view_data(result)},
+        data={"title": title, "note": note, **_view_data(result)},
         script=asset("closeread.report", "report.js"),
     )
 
@@ -39,9 +42,14 @@ def _view_data(result: Result) -> dict[str, Any]:
     if not isinstance(result, Sequence):
         data = result._report_data_()
         return _view_data([result]) if data["kind"] == "answer" else data
-    numbers: dict[tuple[tuple[str, str], ...], int] = {}  # each set of documents is held once
+    documents: dict[str, str] = {}
+    names: dict[tuple[str, str], str] = {}  # Answers about different texts may share a source.
     answers = []
     for data in (each._report_data_() for each in result):
-        number = numbers.setdefault(tuple(data["documents"]), len(numbers))
-        answers.append({"documents": number, "answer": data["answer"]})
-    return {"kind": "answers", "cases": list(numbers), "answers": answers}
+        for source, text in data["documents"]:
+            if (source, text) not in names:
+                name = f"{source} ({len(documents) + 1})" if source in documents else source
+                names[source, text], documents[name] = name, text
+        renamed = [(s, names[s, text]) for s, text in data["documents"] if names[s, text] != s]
+        answers.append({"result": data["answer"], "sources": renamed})
+    return {"kind": "answers", "documents": list(documents.items()), "answers": answers}

@@ -4,18 +4,27 @@ import base64
 import hashlib
 import html
 import json
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-_STYLES = ("theme.css", "views.css")
+_STYLES = ("theme.css", "layout.css", "chronology.css", "sources.css", "answers.css")
 # Plain scripts that share one scope, so that there is nothing to build.
-_SCRIPTS = ("dom.js", "text.js", "frame.js", "order.js", "timeline.js", "answers.js", "choice.js")
+_SCRIPTS = (
+    *("dom.js", "wording.js", "text.js", "sources.js", "calendar.js", "scale.js", "axis.js"),
+    *("filters.js", "entries.js", "checks.js", "chronology.js", "choice.js", "answers.js"),
+    "case.js",
+)
 
 
 @cache
 def asset(package: str, name: str) -> str:
     return files(package).joinpath("assets", name).read_text(encoding="utf-8")
+
+
+def assets(package: str, names: Iterable[str]) -> str:
+    return "\n".join(asset(package, name) for name in names)
 
 
 def single_file(
@@ -26,12 +35,12 @@ def single_file(
     `script` runs after the drawing code and finds `data` in the constant DATA. It may call the
     server that it came from if `online`.
     """
-    style = "\n".join([*(asset("closeread.report", name) for name in _STYLES), style])
+    style = "\n".join([assets("closeread.report", _STYLES), style])
     script = "\n".join(
         [
             '"use strict";',
             'const DATA = JSON.parse(document.getElementById("data").textContent);',
-            *(asset("closeread.report", name) for name in _SCRIPTS),
+            assets("closeread.report", _SCRIPTS),
             script,
         ]
     )
@@ -54,6 +63,7 @@ def single_file(
 </head>
 <body>
 {body}
+<p id="announcer" class="unseen" role="status"></p>
 <noscript>This page needs JavaScript.</noscript>
 <script id="data" type="application/json">{payload}</script>
 <script>{script}</script>

@@ -16,6 +16,7 @@ from closeread.errors import InputError
 from closeread.limits import Limit
 from closeread.report import render_report
 from closeread.web import schemas
+from closeread.web.case_routes import case_routes
 from closeread.web.guards import Access, Admission, PrivateErrors
 from closeread.web.hosts import is_loopback
 from closeread.web.page import render_page
@@ -109,6 +110,7 @@ def _api(
 ) -> APIRouter:
     api = APIRouter()
     worker = Worker()
+    api.include_router(case_routes(temporal, worker))
 
     @api.post("/ask", operation_id="ask", response_model=schemas.AskResponse)
     async def ask(body: schemas.AskRequest, request: Request) -> Response:

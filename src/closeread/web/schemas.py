@@ -12,20 +12,23 @@ from closeread.temporal.results import Answer
 
 Export = Literal["csv", "html"]
 
-_EXAMPLE = "The outage began at 09:20, after the team deployed a faulty update."
+EXAMPLE = "The outage began at 09:20, after the team deployed a faulty update."
 
 
-class _Request(BaseModel):
+class Request(BaseModel):
     # A misspelt key is an error, and so is one such as "model" or "path".
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class _TemporalRequest(_Request):
-    text: str = Field(examples=[_EXAMPLE])
+class Dated(Request):
     date: str | None = Field(
         None, description="The day the text was written.", json_schema_extra={"format": "date"}
     )
     day_first: bool | None = Field(None, description="Whether 03/04 is the 3rd of April.")
+
+
+class _TemporalRequest(Dated):
+    text: str = Field(examples=[EXAMPLE])
 
 
 class AskRequest(_TemporalRequest):
@@ -42,9 +45,9 @@ class TimelineRequest(_TemporalRequest):
     title: str = Field("Timeline", description="The title of the HTML export.")
 
 
-class ChooseRequest(_Request):
+class ChooseRequest(Request):
     text: str | list[str] | dict[str, str] = Field(
-        description="A document, several, or several by name.", examples=[_EXAMPLE]
+        description="A document, several, or several by name.", examples=[EXAMPLE]
     )
     question: str = Field(examples=["An @placeholder caused the outage."])
     options: list[str] = Field(examples=[["update", "earthquake"]])
@@ -71,6 +74,7 @@ def _response(result: type[Any], **more: Any) -> type[BaseModel]:
     return create_model(result.__name__, **shown, **more)
 
 
-AskResponse = GenericAlias(list, _response(Answer))
+AnswerResponse = _response(Answer)
+AskResponse = GenericAlias(list, AnswerResponse)
 ChoiceResponse = _response(Choice)
 TimelineResponse = _response(Timeline, exports=(dict[Export, str], {}))

@@ -9,10 +9,13 @@ from typing import Any, TypeVar
 from starlette.requests import Request
 from starlette.responses import Response
 
+from closeread.chronology.corrections.records import ContradictionError
 from closeread.errors import CloseReadError, ModelError
+from closeread.web.cases import NoSuchCaseError
 from closeread.web.responses import json_response, problem
 
 Reader = TypeVar("Reader")
+_STATUSES = {ModelError: 503, NoSuchCaseError: 404, ContradictionError: 409}
 
 
 class Worker:
@@ -23,7 +26,7 @@ class Worker:
         self._turn = asyncio.Lock()
 
     async def respond(self, request: Request, job: Callable[[], Any]) -> Response:
-        """What `job` returns, as JSON."""
+        """What `job` returns, as JSON unless it is a response."""
         async with self._turn:
             if await request.is_disconnected():
                 return Response(status_code=499)  # nobody waits for it any more
@@ -32,11 +35,11 @@ class Worker:
 
 def _run(job: Callable[[], Any]) -> Response:
     try:
-        return json_response(job())
-    except ModelError as error:
-        return problem(503, str(error))
+        result = job()
     except CloseReadError as error:
-        return problem(422, str(error))
+        status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 422)
+        return problem(status, str(error))
+    return result if isinstance(result, Response) else json_response(result)
 
 
 def on_first_use(load: Callable[[], Reader]) -> Callable[[], Reader]:

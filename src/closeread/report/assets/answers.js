@@ -1,108 +1,90 @@
-// The text beside the answers to questions. The text shows the marks of one question at a time.
+// Questions and their answers, the newest first.
 
 const OUTCOMES = {
   none: "Nothing in the text fits.",
-  anchor_not_found: "The event that the question names was not found in the text.",
-  not_temporal: "This is not a question about when things happened.",
+  anchor_not_found: "The text does not tell of what the question names.",
+  not_temporal: "The text does not say.",
+  unknown: "The text leaves this open.",
 };
+const EVIDENCE_IN_SIGHT = 3;
 
-function parsedQuestion(answer) {
-  const node = el("span");
-  const marks = drawText(node, answer.question, [...answer.event_words, ...answer.relation_words]);
-  addClass(marks, answer.event_words, "anchor");
-  addClass(marks, answer.relation_words, "relation");
-  return node;
+function citedWords({ text, when }) {
+  return when ? `${text} (${when})` : text;
 }
 
-/** `onAnchor(span)`, where there is a reader to ask again, picks another of the anchors. */
-function answerCard({ text, answer }, onSelect, onAnchor) {
-  const points = Array.from(text);
-  const anchorLine = (label, span, extra) =>
-    el("p.about", {}, label, button("inline", () => onSelect(span), inContext(points, span, 30)), extra);
-  const rows = answer.events.map((event) =>
-    button("hit", () => onSelect(event), el("span", {}, inContext(points, event)), meter(event.score)),
-  );
-  const list = el("div", {}, rows);
-  const keys = arrowKeys(list, rows, (row) => !row.hidden);
-  const others = answer.other_anchors.map((span) =>
-    anchorLine("", span, onAnchor && button("chip", () => onAnchor(span), "Use this")),
-  );
-  const note = el("p.empty");
-  const node = el(
-    "article.card",
-    {},
-    el("h3", {}, button("question", () => onSelect(null), parsedQuestion(answer))),
-    answer.anchor && anchorLine("Taken to mean: ", answer.anchor),
-    answer.warnings.map((warning) => notice(warning)),
-    list,
-    note,
-    others.length > 0 &&
-      el("details.others", {}, el("summary.about", {}, `${counted(others.length, "other event")} could be meant`), others),
-  );
-  function filter(least) {
-    rows.forEach((row, i) => (row.hidden = isWeak(answer.events[i].score, least)));
-    const hidden = rows.filter((row) => row.hidden).length;
-    note.textContent = OUTCOMES[answer.outcome] ?? (hidden ? `${counted(hidden, "weak result")} hidden.` : "");
-    note.hidden = !note.textContent;
-    keys.refresh();
+/** `onMeant(id, ids)`, where there is a case to ask again, takes one of several entries. */
+function takenLine({ words, entry, rivals }, several, onMeant) {
+  const label = el("span", {}, several ? `“${words.text}” taken to mean: ` : "Taken to mean: ");
+  const fitting = [entry, ...rivals].filter(Boolean);
+  if (!onMeant || !rivals.length) {
+    const others = rivals.length > 0 && `. Or: ${rivals.map(citedWords).join("; ")}`;
+    return entry && el("p.taken", {}, label, el("span", {}, citedWords(entry), others));
   }
-  return { text, answer, node, rows, filter };
+  const select = el("select", { onchange: () => onMeant(select.value, fitting.map(({ id }) => id)) });
+  fillSelect(select, [...(entry ? [] : [["", "None of these"]]), ...fitting.map((each) => [each.id, citedWords(each)])]);
+  return el("label.taken", {}, label, select);
 }
 
-/** `entries` is a list of {text, answer}. */
-function answersView(entries, actions, onAnchor) {
-  const prose = el("div.prose");
-  const cards = entries.map((entry, i) =>
-    answerCard(entry, (span) => select(cards[i], span), onAnchor && ((span) => onAnchor(entry, span))),
-  );
-  let active = null;
-  let marks = new Map();
-  let least = 0;
+function answerParts(result, onMeant) {
+  const { question, answer, outcome, taken, entries, events } = result;
+  const listed = entries.map(({ quote, text, when }) => ({ ...quote, shown: [when && el("b", {}, `${when} `), text] }));
+  const evidence = listed.length ? listed : (answer?.evidence ?? events);
+  // The line of an answer that lists entries would only repeat them.
+  const verdict = listed.length > 1 ? counted(listed.length, "entry", "entries") : answer?.text;
+  return {
+    heading: question,
+    verdict: outcome === "answered" ? (verdict ?? counted(events.length, "event")) : null,
+    failure: answer?.text ?? OUTCOMES[outcome],
+    body: taken.map((each) => takenLine(each, taken.length > 1, onMeant)),
+    evidence,
+  };
+}
 
-  function activate(card) {
-    active = card;
-    const { events, anchor, other_anchors } = card.answer;
-    const anchors = anchor ? [anchor] : [];
-    marks = drawText(prose, card.text, [...events, ...anchors, ...other_anchors]);
-    addClass(marks, events, "answer");
-    addClass(marks, anchors, "anchor");
-    addClass(marks, other_anchors, "other-anchor");
-    for (const event of events) for (const mark of marks.get(event)) mark.onclick = () => select(card, event);
-    for (const each of cards) setAttribute(each.node, "aria-current", each === card);
-    filter(least);
+class AnswerPane {
+  /** `onEvidence(quotes, first)` shows the quotes. `editor`, on the web page, asks and dismisses. */
+  constructor(sources, onEvidence, editor) {
+    Object.assign(this, { sources, onEvidence, editor });
+    this.list = el("div.scroll", { tabindex: -1 });
+    const top = editor?.askForm ?? el("header", {}, el("h2", {}, "Answers"));
+    this.node = el("section.pane.answers", { "aria-label": "Questions" }, top, this.list);
   }
 
-  function select(card, span) {
-    if (card !== active) activate(card);
-    const { events, anchor } = card.answer;
-    for (const node of view.querySelectorAll(".found")) node.classList.remove("found");
-    const row = card.rows[events.indexOf(span)];
-    for (const node of [row, ...(marks.get(span) ?? [])]) node?.classList.add("found");
-    reveal(row);
-    reveal(marks.get(span ?? anchor ?? events[0])?.[0]);
+  /** `results` is a list of {result, asked, sources}. `sources` has the names that were changed. */
+  update(results) {
+    const controls = () => [...this.list.querySelectorAll("button, select")];
+    const focused = controls().indexOf(document.activeElement);
+    this.cards = results.map((each) => this.card(each));
+    fill(this.list, this.cards.map(({ node }) => node));
+    if (focused >= 0) (controls()[focused] ?? this.editor.askForm.querySelector("input")).focus();
   }
 
-  function filter(score) {
-    least = score;
-    for (const card of cards) card.filter(least);
-    for (const event of active?.answer.events ?? []) {
-      for (const mark of marks.get(event)) mark.classList.toggle("weak", isWeak(event.score, least));
-    }
+  card({ result, asked, sources }) {
+    const onMeant = this.editor && ((id, ids) => this.editor.onMeant(asked, id, ids));
+    const parts = result.options ? choiceParts(result) : answerParts(result, onMeant);
+    const quotes = parts.evidence.map((quote) => ({ ...quote, source: new Map(sources).get(quote.source) ?? quote.source }));
+    const hits = quotes.map((quote) => {
+      const words = quote.shown ?? (quote.text.length < 40 ? this.sources.source(quote.source).inContext(quote) : el("q", {}, quote.text));
+      return el("li", {}, button("hit", () => this.onEvidence(quotes, quote), words, el("span.cite", {}, cite(quote))));
+    });
+    const rest = hits.length > EVIDENCE_IN_SIGHT + 1 ? hits.splice(EVIDENCE_IN_SIGHT) : [];
+    const dismiss = this.editor && button("dismiss", () => this.editor.onDismiss(asked), "×");
+    if (dismiss) setAttribute(dismiss, "aria-label", `Remove the question: ${result.question}`);
+    const node = el(
+      "article.card",
+      {},
+      el("header", {}, el("h3.question", {}, parts.heading), dismiss),
+      el(parts.verdict ? "p.verdict" : "p.verdict.none", {}, parts.verdict ?? parts.failure),
+      result.warnings.filter((warning) => !this.editor?.isShown(warning)).map((warning) => notice(sentence(plainly(warning)))),
+      parts.body,
+      el("ul.evidence", {}, hits),
+      rest.length > 0 && el("details", {}, el("summary", {}, `${rest.length.toLocaleString("en")} more`), el("ul.evidence", {}, rest)),
+    );
+    return { node, quotes, said: parts.verdict ?? parts.failure };
   }
 
-  const key = (...pairs) => el("span.key", {}, pairs.map(([name, label]) => el(`mark.${name}`, {}, label)));
-  const view = viewFrame({
-    summary: el("span.summary", {}, counted(cards.length, "question")),
-    slider: confidenceSlider(filter),
-    actions,
-    panes: [
-      pane("Document", key(["anchor", "event asked about"], ["answer", "answer"]), prose),
-      pane("Answers", key(["relation", "relation"], ["anchor", "event"]), cards.map(({ node }) => node)),
-    ],
-  });
-  if (cards.length) {
-    activate(cards[0]);
-    requestAnimationFrame(() => select(active, null)); // scrolls once the view is on the page
+  /** Lights up the evidence of the first answer. */
+  showFirst() {
+    this.list.scrollTop = 0;
+    if (this.cards.length) this.sources.show(this.cards[0].quotes);
   }
-  return view;
 }

@@ -1,5 +1,7 @@
 // Small helpers. Every string reaches the page as a text node, never as markup.
 
+const byId = (id) => document.getElementById(id);
+
 /** el("p.note.wide", {title: "x", onclick: f}, "text", node). Empty children are left out. */
 function el(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -9,7 +11,12 @@ function el(selector, attributes = {}, ...children) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else setAttribute(node, name, value);
   }
-  for (const child of children.flat()) if (child) node.append(child);
+  return children.length ? fill(node, children) : node;
+}
+
+function fill(node, ...children) {
+  node.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child) node.append(child);
   return node;
 }
 
@@ -22,54 +29,61 @@ function button(selector, onclick, ...children) {
   return el(`button.${selector}`, { type: "button", onclick }, ...children);
 }
 
-function percent(score) {
-  return `${Math.round(score * 100)}%`;
+/** `options` is a list of [value, words]. */
+function fillSelect(select, options) {
+  const { value } = select;
+  fill(select, options.map(([value, words]) => el("option", { value }, words)));
+  if (options.some((option) => option[0] === value)) select.value = value;
+  return select;
 }
 
-function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+function counted(count, noun, plural = `${noun}s`) {
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 }
 
-function meter(score, title = "Confidence") {
-  const fill = el("span");
-  fill.style.width = percent(score);
-  return el("span.meter", { title }, el("span.track", {}, fill), el("span.figure", {}, percent(score)));
+function notice(...content) {
+  return el("p.notice", {}, ...content);
 }
 
-/** Scrolls `node` to the middle of its pane, if it is out of sight. The page stays put. */
+/** Says `message` to a screen reader. */
+function announce(message) {
+  byId("announcer").textContent = message;
+}
+
+/** Scrolls `node` into sight within its pane. The page stays put. */
 function reveal(node) {
   const pane = node?.closest(".scroll");
   if (!pane) return;
-  const outer = pane.getBoundingClientRect();
-  const inner = node.getBoundingClientRect();
-  if (inner.top >= outer.top + 8 && inner.bottom <= outer.bottom - 8) return;
-  pane.scrollTop += inner.top - outer.top - Math.max(8, (outer.height - inner.height) / 2);
+  const scroll = () => {
+    const outer = pane.getBoundingClientRect();
+    const inner = node.getBoundingClientRect();
+    const top = outer.top + (pane.querySelector(".sticky")?.offsetHeight ?? 0);
+    if (!node.isConnected || (inner.top >= top && inner.bottom <= outer.bottom)) return;
+    const spare = Math.max(0, outer.bottom - top - inner.height);
+    const isNear = inner.bottom > top && inner.top < outer.bottom; // then it moves no more than it must
+    pane.scrollTop += inner.top - top - (isNear ? (inner.top > top) * spare : spare / 2);
+  };
+  scroll();
+  // What lay out of sight had only an estimated height.
+  requestAnimationFrame(() => requestAnimationFrame(scroll));
 }
 
-/** Makes `nodes` one stop for Tab, with the arrow keys moving among those that `usable` passes. */
-function arrowKeys(container, nodes, usable = () => true) {
+/** Makes the nodes that `list()` gives one stop for Tab, with the arrow keys moving among them. */
+function arrowKeys(container, list) {
   let stop = null;
   function moveStop(node) {
     if (stop) stop.tabIndex = -1;
     stop = node ?? null;
     if (stop) stop.tabIndex = 0;
   }
-  for (const node of nodes) node.tabIndex = -1;
-  container.addEventListener("focusin", ({ target }) => nodes.includes(target) && moveStop(target));
+  container.addEventListener("focusin", ({ target }) => list().includes(target) && moveStop(target));
   container.addEventListener("keydown", (press) => {
-    const open = nodes.filter(usable);
-    const at = open.indexOf(press.target);
-    if (at < 0 || press.altKey || press.metaKey) return;
-    const next = {
-      ArrowDown: at + 1, ArrowRight: at + 1, ArrowUp: at - 1, ArrowLeft: at - 1,
-      Home: 0, End: open.length - 1,
-    }[press.key];
-    if (next !== undefined) open[next]?.focus();
-    else if (press.key === "Enter" || press.key === " ") press.target.click();
-    else return;
+    const nodes = list();
+    const at = nodes.indexOf(press.target);
+    const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: nodes.length - 1 }[press.key];
+    if (at < 0 || next === undefined || press.altKey || press.metaKey) return;
+    nodes[next]?.focus();
     press.preventDefault();
   });
-  const refresh = () => moveStop(stop && usable(stop) ? stop : nodes.find(usable));
-  refresh();
-  return { refresh, moveStop };
+  return moveStop;
 }

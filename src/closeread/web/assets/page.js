@@ -1,190 +1,101 @@
-// The page's state: one document, and the latest result of each task on it.
+// Draws the page's frame from the work, and starts it.
 
-const TASKS = {
-  timeline: {
-    action: "Build timeline",
-    purpose: "Find the events in a text and put them in order.",
-    run: buildTimeline,
-  },
-  ask: {
-    action: "Ask",
-    purpose: "Ask what happened before, during or after something, and get the exact words.",
-    run: () => ask(byId("question").value),
-  },
-  choose: {
-    action: "Choose",
-    purpose: "Pick the option that the text supports best, and see the evidence.",
-    run: choose,
-  },
-};
-const PASTED = "Pasted text";
-const tabs = [...byId("tabs").children];
-const tabKeys = arrowKeys(byId("tabs"), tabs);
+const editor = { pick, entryTools, mentionTools, askForm, onMeant, onDismiss, isShown: (warning) => shown.warnings.includes(warning) };
+const FIELDS = { title: "title", text: "text", date: "date", dayFirst: "day-first" };
+const DONE_SECONDS = 8;
 
-let task = "timeline";
-let editing = true;
-// The text is kept apart from its <textarea>, which would change a file's line ends and offsets.
-let current = { name: PASTED, text: "", views: {}, answers: [], sample: null };
+let doneTimer;
+let listedFiles = null;
 
-function refresh() {
-  for (const tab of tabs) setAttribute(tab, "aria-selected", tab.dataset.task === task);
-  for (const field of document.querySelectorAll("[data-for]")) {
-    field.hidden = !field.dataset.for.split(" ").includes(task);
+function sayDone(message) {
+  announce((byId("done-text").textContent = message));
+  byId("done").hidden = false;
+  clearTimeout(doneTimer);
+  doneTimer = setTimeout(() => (byId("done").hidden = !byId("done").contains(document.activeElement)), DONE_SECONDS * 1000);
+}
+
+function setValue(field, value) {
+  if (field.value !== value) field.value = value;
+}
+
+function render() {
+  const [stale, setup] = [isStale(), showingSetup || !shown];
+  for (const [key, id] of Object.entries(FIELDS)) setValue(byId(id), work[key]);
+  document.title = work.title.trim() ? `${work.title.trim()} · closeread` : "closeread";
+  byId("setup").hidden = !setup;
+  byId("result").hidden = setup;
+  byId("result").classList.toggle("stale", stale);
+  byId("stale").hidden = !stale;
+  byId("build").textContent = shown && !stale ? "Back to the chronology" : "Build chronology";
+  byId("start-over").hidden = !hasDocuments() && !work.corrections.corrections.length;
+  byId("show-export").disabled = !shown || stale;
+  byId("show-documents").disabled = !shown;
+  setAttribute(byId("show-documents"), "aria-expanded", shown && setup);
+  fill(byId("show-documents"), "Documents", shown && el("span.count", {}, String(shown.documents.length)));
+  for (const [name, words] of [["undo", "Undo"], ["redo", "Redo"]]) {
+    // Not `disabled`, which would drop the focus after the last step.
+    setAttribute(byId(name), "aria-disabled", !steps[name].length);
+    byId(name).title = [words, steps[name].at(-1)?.label].filter(Boolean).join(": ");
   }
-  const view = editing ? null : current.views[task];
-  if (byId("result").firstChild !== view) byId("result").replaceChildren(view ?? "");
-  byId("result").hidden = !view;
-  byId("editor").hidden = Boolean(view);
-  byId("edit").hidden = !current.views[task];
-  byId("edit").textContent = view ? "Edit text" : "Show result";
-  byId("work").setAttribute("aria-labelledby", `tab-${task}`);
-  byId("run").textContent = TASKS[task].action;
-  byId("purpose").textContent = TASKS[task].purpose;
-  byId("name").textContent = current.text ? current.name : "";
+  if (listedFiles?.[0] !== work.files || listedFiles[1] !== shown) fill(byId("files"), work.files.map(fileRow));
+  listedFiles = [work.files, shown];
+  store("case", shown && !stale ? shown.id : null);
+  renderCorrections();
+  renderAsking();
 }
 
-function setDocument({ name, text, sample = null, warnings = [] }) {
-  cancel();
-  showError("");
-  // An example's date would misdate any other text.
-  if (current.sample && byId("date").value === current.sample.date) byId("date").value = "";
-  current = { name, text, sample, views: {}, answers: [] };
-  editing = true;
-  byId("length").textContent = counted(text.match(/\S+/g)?.length ?? 0, "word");
-  byId("file-warnings").textContent = warnings.join(" ");
-  byId("file-warnings").hidden = !warnings.length;
-  byId("suggestions").replaceChildren(
-    ...(sample?.questions ?? []).map((question) =>
-      button("chip", () => ask((byId("question").value = question)), question),
-    ),
-  );
-  refresh();
-}
-
-function useSample(sample) {
-  setDocument({ name: sample.title, text: (byId("text").value = sample.text), sample });
-  byId("date").value = sample.date;
-  byId("question").value = sample.questions[0];
-  byId("blank").value = sample.blank_question;
-  byId("options").value = sample.options.join("\n");
-  byId("run").focus(); // the example's own button is about to go
-  TASKS[task].run();
-}
-
-function upload(file) {
-  if (!file) return;
-  send(`Opening ${file.name}…`, `v1/document?name=${encodeURIComponent(file.name)}`, file, (reply) => {
-    byId("text").value = reply.text;
-    setDocument(reply);
+function go(from, to) {
+  return task("Updating…", async () => {
+    const example = work.example;
+    const label = travel(from, to);
+    if (label === null) return;
+    if (byId("done").contains(document.activeElement)) byId(from).focus();
+    byId("done").hidden = true;
+    if (work.example !== example) closeCase();
+    await catchUp();
+    announce(`${from === "undo" ? "Undone" : "Redone"}: ${label}.`);
   });
 }
 
-function show(name, view) {
-  current.views[name] = view;
-  editing = false;
-  refresh();
-  byId("result").scrollIntoView({ block: "nearest" }); // on a phone it lies below the form
+function showSetup(open) {
+  showingSetup = open;
+  render();
+  if (open) byId("open").focus();
+  else shown.view.chronology.focus();
 }
 
-function exportButtons(kind, files) {
-  const stem = current.name.replace(/\.\w{1,5}$/, "");
-  const save = (extension) => {
-    const href = URL.createObjectURL(new Blob([files[extension]], { type: "application/octet-stream" }));
-    el("a", { href, download: `${stem} ${kind}.${extension}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  };
-  const buttons = Object.keys(files).map((name) => button("plain", () => save(name), name.toUpperCase()));
-  return [el("span.hint", {}, "Export"), ...buttons];
-}
-
-const asJson = (result) => JSON.stringify(result, null, 2);
-
-function temporalFields() {
-  return { text: current.text, date: byId("date").value || null, day_first: JSON.parse(byId("day-first").value) };
-}
-
-function buildTimeline() {
-  const request = { ...temporalFields(), title: current.name, exports: ["html", "csv"] };
-  send("Finding and ordering the events…", "v1/timeline", request, ({ exports, ...timeline }) => {
-    const actions = exportButtons("timeline", { ...exports, json: asJson(timeline) });
-    show("timeline", timelineView(current.text, timeline, actions));
-  });
-}
-
-function ask(question, anchorAt = null) {
-  if (!question.trim()) return missing("question", "Type a question first.");
-  const request = { ...temporalFields(), questions: [question], anchor_at: anchorAt };
-  send("Reading…", "v1/ask", request, ([answer]) => {
-    current.answers = [answer, ...current.answers.filter((older) => older.question !== answer.question)];
-    const entries = current.answers.map((answer) => ({ text: current.text, answer }));
-    const actions = exportButtons("answers", { json: asJson(current.answers) });
-    show("ask", answersView(entries, actions, ({ answer }, span) => ask(answer.question, span.start)));
-  });
-}
-
-function choose() {
-  const question = byId("blank").value;
-  const options = byId("options").value.split("\n").map((line) => line.trim()).filter(Boolean);
-  if (!question.trim()) return missing("blank", "Type a question first.");
-  if (options.length < 2) return missing("options", "Give at least two options, one a line.");
-  const documents = [[current.name, current.text]];
-  const request = { text: Object.fromEntries(documents), question, options };
-  send("Weighing the options. The first time, this also loads the model…", "v1/choose", request, (choice) =>
-    show("choose", choiceView(documents, choice, exportButtons("choice", { json: asJson(choice) }))),
-  );
-}
-
-function missing(id, message) {
-  showError(message);
-  byId(id).focus();
-}
-
-for (const tab of tabs) {
-  tab.onclick = () => {
-    task = tab.dataset.task;
-    editing = false;
-    tabKeys.moveStop(tab);
-    showError("");
-    refresh();
+for (const [key, id] of Object.entries(FIELDS)) {
+  byId(id).oninput = ({ target: { value } }) => {
+    if (key === "text") leaveExample();
+    change({ [key]: value });
   };
 }
-byId("samples").append(
-  ...DATA.samples.map((sample) =>
-    button(
-      "sample",
-      () => useSample(sample),
-      el("b", {}, sample.title),
-      el("span", {}, sample.text.split("\n\n")[1]),
-    ),
-  ),
-);
-byId("text").oninput = () => setDocument({ name: PASTED, text: byId("text").value });
-byId("edit").onclick = () => {
-  editing = !editing;
-  refresh();
-  if (editing) byId("text").focus();
-};
-byId("open").onclick = () => byId("file").click();
-byId("file").onchange = () => {
-  upload(byId("file").files[0]);
-  byId("file").value = ""; // so that the same file can be opened again
-};
-byId("form").onsubmit = (submit) => {
+byId("build-form").onsubmit = (submit) => {
   submit.preventDefault();
-  if (current.text.trim()) TASKS[task].run();
-  else missing("text", "Paste a text, open a file or pick an example first.");
+  if (shown && !isStale()) return showSetup(false);
+  if (hasDocuments()) return build();
+  showError("Open files, paste a text or pick an example first.");
+  byId("text").focus();
 };
+byId("rebuild").onclick = () => byId("build-form").requestSubmit();
+byId("put-back").onclick = () => {
+  step("Take the changes back", shown.inputs);
+  showSetup(false);
+};
+byId("show-documents").onclick = () => showSetup(!showingSetup);
+byId("undo").onclick = byId("done-undo").onclick = () => go("undo", "redo");
+byId("redo").onclick = () => go("redo", "undo");
 document.onkeydown = (press) => {
-  if (press.key === "Enter" && (press.ctrlKey || press.metaKey)) byId("form").requestSubmit();
+  if ((!press.ctrlKey && !press.metaKey) || press.defaultPrevented) return;
+  if (press.key === "Enter") press.target.closest("form")?.requestSubmit();
+  if (press.key.toLowerCase() !== "z" || press.target.matches("input, textarea")) return;
+  press.preventDefault();
+  byId(press.shiftKey ? "redo" : "undo").click();
 };
-document.ondragover = (drag) => {
-  if (drag.dataTransfer.types.includes("Files")) drag.preventDefault();
-};
-document.ondrop = (drop) => {
-  const { files } = drop.dataTransfer;
-  if (!files.length) return;
-  drop.preventDefault();
-  if (files.length > 1) showError("Drop one file at a time.");
-  else upload(files[0]);
-};
-refresh();
+
+restoreWork();
+showOptions(work.options !== "");
+const lastCase = stored("case");
+render();
+if (stored("file count") > work.files.length) showError("The files were too large for this tab to keep. Open them again: all that you typed is still here.");
+else if (work.built && hasDocuments()) lastCase ? resume(lastCase) : build();

@@ -1,10 +1,9 @@
-// Talking to the server, one request at a time, with its progress and errors in plain sight.
+// Talking to the server, one task at a time, with its progress and errors in plain sight.
 
-const byId = (id) => document.getElementById(id);
 const BUSY_RETRIES = 20;
 
-let running = null; // the AbortController of the request under way
-let repeat = null; // what to do again once there is a token
+let tasks = Promise.resolve(); // the last in the queue
+let stopper = new AbortController(); // cancels all that is in the queue
 
 class Refusal extends Error {
   constructor(status, message) {
@@ -13,77 +12,104 @@ class Refusal extends Error {
   }
 }
 
+/** In the dialog that is open, since that covers the page. */
 function showError(message) {
-  byId("error").textContent = message;
-  byId("error").hidden = !message;
+  const place = document.querySelector("dialog[open] .error") ?? byId("error");
+  for (const node of document.querySelectorAll(".error")) node.hidden = !message || node !== place;
+  place.textContent = plainly(message).replace(/^(that|the|an?|it) /, (word) => word[0].toUpperCase() + word.slice(1));
 }
 
-async function post(path, body, type, signal) {
-  const headers = { "Content-Type": type };
-  if (byId("token").value) headers.Authorization = `Bearer ${byId("token").value}`;
-  for (let tries = 0; ; tries++) {
-    const response = await fetch(path, { method: "POST", headers, body, signal }).catch(() => {
-      throw new Error("The server can't be reached. Is closeread serve still running?");
-    });
-    if (response.ok) return response.json();
-    const seconds = Number(response.headers.get("Retry-After"));
-    if (response.status !== 503 || !seconds || tries === BUSY_RETRIES) {
-      const { detail } = await response.json().catch(() => ({}));
-      throw new Refusal(response.status, detail ?? `The server answered ${response.status}.`);
-    }
-    byId("progress-text").textContent = "The server is busy. Waiting for a turn…";
-    await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
-  }
+/** Runs `job` after the tasks before it, so that a quick second correction can't lose the first. */
+function task(label, job, onError = showError) {
+  const { signal } = stopper;
+  const last = tasks.then(async () => {
+    if (!signal.aborted) await withProgress(label, job).catch((error) => signal.aborted || fail(error, onError));
+    render();
+    if (tasks === last) setAttribute(byId("main"), "aria-busy", false);
+  });
+  setAttribute(byId("main"), "aria-busy", true);
+  return (tasks = last);
 }
 
-/** Posts `body`, a File or an object, and hands the reply to `onReply` unless it was cancelled. */
-async function send(label, path, body, onReply) {
-  cancel();
-  const isFile = body instanceof File;
-  const content = isFile ? body : new Blob([JSON.stringify(body)]);
-  if (content.size > DATA.max_bytes) {
-    const limit = DATA.max_bytes.toLocaleString("en");
-    return showError(`${isFile ? body.name : "The text"} is over the limit of ${limit} bytes.`);
-  }
-  const { signal } = (running = new AbortController());
+async function withProgress(label, job) {
   const started = Date.now();
   const tick = () => (byId("elapsed").textContent = `${Math.round((Date.now() - started) / 1000)} s`);
   const clock = setInterval(tick, 1000);
-  signal.addEventListener("abort", () => clearInterval(clock));
   showError("");
   byId("elapsed").textContent = "";
   byId("progress").hidden = false;
   byId("progress-text").textContent = label;
   try {
-    const reply = await post(path, content, isFile ? "application/octet-stream" : "application/json", signal);
-    if (!signal.aborted) onReply(reply);
-  } catch (error) {
-    if (signal.aborted) return;
-    if (error.status === 401) askForToken(() => send(label, path, body, onReply));
-    else showError(error.message);
+    await job();
   } finally {
-    if (!signal.aborted) cancel();
+    clearInterval(clock);
+    byId("progress").hidden = true;
   }
 }
 
-function cancel() {
-  running?.abort();
-  running = repeat = null;
-  byId("progress").hidden = true;
+function fail(error, onError) {
+  onError(error.message);
+  if (!(error instanceof Refusal)) reportError(error); // a fault of the page's own
 }
 
-function askForToken(again) {
-  cancel();
-  repeat = again;
+function cancel() {
+  stopper.abort();
+  stopper = new AbortController();
+}
+
+/** Returns the response, or throws a Refusal. */
+async function request(method, path, content) {
+  const { signal } = stopper;
+  const body = content && new Blob([JSON.stringify(content)], { type: "application/json" });
+  if (body?.size > DATA.max_bytes) throw new Refusal(413, tooLarge("Together, the documents are"));
+  for (let tries = 0; ; tries++) {
+    const headers = byId("token").value ? { Authorization: `Bearer ${byId("token").value}` } : {};
+    const response = await fetch(path, { method, headers, body, signal }).catch(() => {
+      throw new Refusal(0, "The server can't be reached. Your work is kept: start closeread serve and try again.");
+    });
+    if (response.ok) return response;
+    const seconds = Number(response.headers.get("Retry-After"));
+    if (response.status === 401) await askForToken(signal);
+    else if (response.status === 503 && seconds && tries < BUSY_RETRIES) {
+      byId("progress-text").textContent = "The server is busy. Waiting for a turn…";
+      await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+    } else {
+      const { detail } = await response.json().catch(() => ({}));
+      throw new Refusal(response.status, detail ?? `The server answered ${response.status}.`);
+    }
+  }
+}
+
+function tooLarge(subject) {
+  return `${subject} over this server's limit of ${fileSize((DATA.max_bytes * 3) / 4)}.`; // as Base64
+}
+
+function fileSize(bytes) {
+  if (bytes < 1000) return counted(Math.floor(bytes), "byte");
+  return bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+async function askForToken(signal) {
+  document.querySelector("dialog[open]")?.close();
   showError(byId("token").value ? "That token is wrong." : "This server needs its token.");
   byId("token-form").hidden = false;
+  byId("progress-text").textContent = "Waiting for the token…";
   byId("token").select();
+  await new Promise((resolve) => {
+    signal.addEventListener("abort", resolve);
+    byId("token-form").onsubmit = (submit) => {
+      submit.preventDefault();
+      resolve();
+    };
+  });
+  byId("token-form").hidden = true;
+  showError("");
+}
+
+function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 byId("cancel").onclick = cancel;
-byId("token-form").onsubmit = (submit) => {
-  submit.preventDefault();
-  byId("token-form").hidden = true;
-  showError("");
-  repeat?.();
-};
