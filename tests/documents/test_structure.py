@@ -147,6 +147,45 @@ def test_a_timed_line_is_an_item(indent, time):
     assert outline(text)[1:] == [f"item: {line}" for line in lines]
 
 
+@pytest.mark.parametrize(
+    "time", ["3/7", "0800", "POD 2", "June 2019", "2024-03-14", "T+5m", "At 13:00", "UTC 12:00"]
+)
+def test_lines_that_each_open_with_a_date_are_a_list(time):
+    line = f"{time} restarted the server, whose disk had filled overnight, twice"
+    assert kinds(f"{line}\n{line}") == "item item"
+
+
+def test_the_problems_of_a_clinical_note_are_items():
+    assert outline("# AKI: Creatinine rose. It peaked on\n3/6 in this 67 y.o. M.") == [
+        "item: AKI: Creatinine rose. | It peaked on 3/6 in this 67 y.o. M."
+    ]
+
+
+def test_a_pleading_numbers_its_lines():
+    lines = [*textwrap.wrap(" ".join(STORY * 4), 70), "", "It ended."]
+    page = "\n".join(f"{number:2}  {line}" for number, line in enumerate(lines, start=1))
+    assert outline(page) == [f"paragraph: {' | '.join(STORY * 4)}", "paragraph: It ended."]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Case 1:19-cv-01234-ABC Document 12 Filed 06/01/19 Page 2 of 10",
+        "Events of 3 May 2019 . . . . . . 7",
+        "Copyright © 2021 Acme Ltd. All rights reserved.",
+        "2\n00:00:04.000 --> 00:00:07.000",
+        "- 4 -",
+    ],
+)
+def test_furniture_that_needs_no_pages(line):
+    assert outline(f"It sank near the\n\n{line}\n\nbuoy.") == ["paragraph: It sank near the buoy."]
+
+
+def test_references_tell_no_events():
+    text = "She recovered.\n\nReferences\n\n1. Lee K. A trial was stopped. Lancet. 2004;363:1-9."
+    assert kinds(text) == "paragraph heading"
+
+
 def test_a_judgment_numbers_paragraphs_and_headings():
     text = "A.\xa0\xa0The arrest\n5.\xa0\xa0He was held.\n6.\xa0\xa0He left.\n7.\xa0\xa0He sued."
     assert outline(text) == [
@@ -227,6 +266,8 @@ def test_a_fence_left_open_hides_nothing():
         "web1 worker crashed 2024-03-14 09:10:02",
         "14/03/2024, 11:58 - Ana: I deployed the release",
         "[14/03/2024, 11:58:02] Ana Ruiz: I deployed the release",
+        "4a22fd5 2024-03-14 raise the limit",
+        "1710406800 worker crashed",
         "[11:58] <ana> deployed the release",
         "Ana Ruiz (11:58 AM): I deployed the release",
     ],
@@ -243,6 +284,9 @@ def test_log_lines_stay_apart(line):
         "ana [11:58 AM]",
         "Ana Ruiz — Yesterday at 11:58",
         "**11:58**",
+        "Ana Ruiz added a comment - 14/Mar/24 9:15 AM",
+        "ana commented on Mar 15, 2024",
+        "Comment by Ivo Berg [ 16/Mar/24 10:00 ]",
         "14 March 2024 11:58",
     ],
 )
@@ -290,6 +334,7 @@ HEADER = "Date: Thu, 14 Mar 2024 10:00:00 +0000\nFrom: Ivo <ivo@example.org>\nSu
         "Mina Oru <mina@example.org> writes:",
         "Quoting Ana Voss (2024-01-08 11:05:00)",
         "> On 4 Mar 2024, at 09:12, Nora Lind <nora@example.org> wrote:\n>",
+        "> Von: Nora\n> Gesendet: 4. März 2024 09:12\n>",
         "> From: Nora\n> Sent: 4 March 2024 09:12\n>",
     ],
 )

@@ -42,3 +42,10 @@ def test_no_sentence_is_endless(text):
     found = sentences(text)
     assert max(map(len, found)) <= LONGEST_SENTENCE
     assert "".join("".join(found).split()) == "".join(text.split())
+
+
+def test_sentences_without_capitals():
+    assert sentences("it went down. we saw approx. ten errors") == [
+        "it went down.",
+        "we saw approx. ten errors",
+    ]

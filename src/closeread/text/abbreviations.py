@@ -17,14 +17,14 @@ _LEADING = _words(
 _BEFORE_NUMBER = _words(
     "No no Nos nos Fig fig Figs Art art Arts Sec sec Sect Ch ch Vol vol p pp para paras Para Ref"
     " ref Ex Exh Doc Dkt Tab Tel tel ext Ext c n st op Op ed Ed Pt pt est Apt Ste Rm Bldg Ver ver"
-    " rev inv reg Tr Br App"
+    " rev inv reg Tr Br App Temp temp Wt wt Ht ht"
 )
 # These may end a sentence too, which shows in the word that follows.
 _WITHIN_NAMES = _words(
     "St Sr Jr Fed Civ Crim Evid Proc App Cir Ct Supp Dist Stat Ann Reg Regs Const Amend Cong Sess"
     " Pub Bankr Ins Mut Mfg Dept Div Univ Hosp Assn Ass'n Nat'l Int'l Sav Bhd Cas Auth Comm Sup"
     " Super Jud Sch Educ Servs Sys Indus Transp Elec Mgmt Mass Cal Fla Tex Conn Mich Minn Wis"
-    " Ph.D Ph Am Fin Mach Subcomm"
+    " y.o Ph.D Ph Am Fin Mach Subcomm"
 )
 _COMPANY = _words("Inc Corp Co Ltd Bros Cos al etc seq")
 _IN_CITATIONS = (_WITHIN_NAMES | _COMPANY | {"R", "Rev"}) - {"St", "ST"}
@@ -40,6 +40,7 @@ _SHORT_WEEKDAY = _words("Mon Tue Tues Wed Thu Thur Thurs Fri Sat Sun")
 _ZONE = re.compile(
     r"[A-Z]{2,4}\b|(?:Eastern|Central|Mountain|Pacific|Greenwich|Christmas|New\sYear)\b"
 )
+_ALL = {word.title() for word in _LEADING | _BEFORE_NUMBER | _IN_CITATIONS | _SHORT_MONTH} | {"Id"}
 _OPEN_BRACKET = re.compile(r"\([^()]*$")
 _CLOSE_BRACKET = re.compile(r"[^()]{0,30}\)")
 
@@ -47,6 +48,13 @@ _CLOSE_BRACKET = re.compile(r"[^()]{0,30}\)")
 def opens_sentence(text: str, at: int = 0) -> bool:
     """Whether the word there has its capital only because a sentence starts with it."""
     return _OPENER.match(text, at) is not None
+
+
+def ends_in_whole_word(text: str, stop: int) -> bool:
+    """Whether a lower-case word that can be no abbreviation stands before `stop`."""
+    found = _WORD_BEFORE.search(text[max(0, stop - 12) : stop])
+    word = found.group() if found else ""
+    return word.isalpha() and word.islower() and len(word) > 1 and word.title() not in _ALL
 
 
 def is_abbreviation(text: str, start: int, stop: int) -> bool:

@@ -42,7 +42,19 @@ TIMED = re.compile(
     )""",
     re.VERBOSE,
 )
-BULLET = re.compile(r"(?:[-*+–—]\s++|[•◦▪▫‣●○■·\uf0b7\uf0a7]\s*+)(?:\[[ xX]\]\s++)?(?=\S)")
+# Prose may open like this too, so it takes two such lines to make a list.
+DATED = re.compile(
+    rf"""(?:{DATE}|{_PERIOD}|[012]\d[0-5]\d|T\ ?[+-]\ ?\d\w*
+         |(?i:approx\.?|about|around|at|ca?\.|UTC|GMT)\ {CLOCK})[:,]?\s""",
+    re.VERBOSE,
+)
+BULLET = re.compile(
+    r"""(?: [-*+–—]\s++ | [•◦▪▫‣●○■·\uf0b7\uf0a7]\s*+
+          # A problem in a clinical note: "# AKI: Creatinine peaked on 3/6."
+          | \#\ ?(?=[A-Z][^:]{1,40}+:\s.{0,200}?(?:[a-z]{3}|\d)\.(?:\s|$))
+        )(?:\[[ xX]\]\s++)?(?=\S)""",
+    re.VERBOSE,
+)
 NUMBER = re.compile(
     r"""(?: \(?(?P<number>\d{1,3}|[a-z]|[ivx]{2,5})\) | (?P<dotted>\d{1,3}|[a-z]|[ivx]{2,5})\.
           | \[\d{1,3}\](?=\s++[A-Z]) | ¶\s?\d{1,3}\.?

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from closeread.text.abbreviations import is_abbreviation
+from closeread.text.abbreviations import ends_in_whole_word, is_abbreviation
 from closeread.text.lines import find_lines
 from closeread.text.spans import Span
 from closeread.text.wrapping import find_continuations
@@ -31,6 +31,7 @@ _BOUNDARIES = [  # the best first
         r"\S(?=\s)",
     )
 ]
+_CAPITAL = re.compile(r"[A-Z][a-z]")
 _VISIBLE = re.compile(r"\S")
 
 
@@ -57,8 +58,10 @@ def split_sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]
 
 
 def _stops(text: str, start: int, end: int) -> Iterator[int]:
+    has_capitals = _CAPITAL.search(text, start, end) is not None
     for stop in _STOP.finditer(text, start, end):
-        if stop.group(1).islower():
+        ends_anyway = not has_capitals and ends_in_whole_word(text, stop.start())
+        if stop.group(1).islower() and not (ends_anyway and len(stop.group()) == 1):
             continue
         if stop.group() == "." and (
             is_abbreviation(text, start, stop.start())

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from closeread.text.abbreviations import is_abbreviation, opens_sentence
-from closeread.text.lines import BULLET, FIELD, MONTH, NUMBER, TIMED, Line, is_closed
+from closeread.text.lines import BULLET, DATED, FIELD, MONTH, NUMBER, TIMED, Line, is_closed
 
 _NEVER_CONTINUES = re.compile(
-    r"""\#{1,6}\s | \| | ``` | ~~~ | [\w.]+=\S*+\s++[\w.]+= | \{"
+    r"""\#{1,6}\s | \| | ``` | ~~~ | [\w.]+=\S*+\s++[\w.]+= | \{" | (?=[a-f]*\d)[0-9a-f]{7,40}\s
       | \[?(?:DEBUG|INFO|WARN|WARNING|ERROR)\]?\ +\[?\d""",
     re.VERBOSE,
 )
@@ -20,7 +20,8 @@ _BROKEN_DATE = re.compile(
     rf"\b(?:on|by|of|from|to|until|since|and)\ +(?:\d\d?(?:st|nd|rd|th)?\n(?=[A-Z]){MONTH}"
     rf"|(?:\d\d?\ )?(?=[A-Z]){MONTH}\n\d)|\b(?=[A-Z]){MONTH}\n\d\d?,\ \d{{4}}"
 )
-_SALUTATION = re.compile(r"(?:Dear|Hi|Hello|Hey)\b.{0,40},$|[A-Z]\w+(?: \w+)?,$")
+_SALUTATION = re.compile(r"(?i:dear|hi|hello|hey)\b[^,.]{0,30},$")
+_NAME_ALONE = re.compile(r"[A-Z]\w+(?: \w+)?,$")
 _STOP = re.compile(r"[.!?](?:\W|$)")
 _NARROWEST, _WIDEST = 30, 160  # A longer line is a whole paragraph.
 _USUAL_WIDTHS = range(55, 101)
@@ -39,12 +40,12 @@ def find_continuations(lines: Sequence[Line]) -> list[bool]:
         previous, line = lines[index - 1], lines[index]
         nearby = slice(max(0, index - _NEARBY), index + _NEARBY)
         width = _usual(widths[nearby])
-        is_whole = previous.text.startswith(("# ", "##", "|"))
+        is_whole = previous.text.startswith(("# ", "##", "|")) and not BULLET.match(previous.text)
         if is_whole or line.quoted > previous.quoted or _NEVER_CONTINUES.match(line.text):
             joins = False
         elif line.quoted < previous.quoted:  # A mail program wrapped the quote again.
             joins = not line.gap and line.text[0].islower() and not is_closed(previous.text)
-        elif _is_centred(previous, line):
+        elif _is_centred(previous, line) or _is_next_date(lines[opener], previous, line):
             joins = False
         elif _is_marked(line.text):
             joins = _mark_is_text(lines[opener], previous, line, width)
@@ -87,6 +88,15 @@ def _is_centred(previous: Line, line: Line) -> bool:
     return is_inset and len(previous.text) < _USUAL_WIDTHS.start and not line.text[0].islower()
 
 
+def _is_next_date(opener: Line, previous: Line, line: Line) -> bool:
+    """Whether it is the next line of a list in which each opens with a date."""
+    if not (DATED.match(line.text) and DATED.match(opener.text)):
+        return False
+    is_level = previous is opener or line.indent < previous.indent
+    is_alike = line.text[0].isdigit() == opener.text[0].isdigit() and not line.text[0].islower()
+    return is_level and is_alike and not _breaks_off(previous.text, line.text)
+
+
 def _is_underlined(previous: Line, line: Line) -> bool:
     """Old word processors left a line of spaces where they had underlined the words above."""
     spaces = line.margin - line.indent - previous.end
@@ -100,7 +110,7 @@ def _is_marked(text: str) -> bool:
 
 def _breaks_off(previous: str, line: str) -> bool:
     if _DANGLING.search(previous[-12:]):
-        return not (previous[-1] == "," and line[0].isupper() and _SALUTATION.match(previous))
+        return not (previous[-1] == "," and line[0].isupper() and _NAME_ALONE.match(previous))
     if previous[-1] == ".":
         tail = previous[-13:]
         return is_abbreviation(f"{tail} {line[:20]}", 0, len(tail) - 1)
@@ -153,6 +163,8 @@ def _continues_past_gap(previous: Line, line: Line, width: int) -> bool:
 
 
 def _continues(previous: Line, line: Line, width: int, *, is_first: bool) -> bool:
+    if _SALUTATION.match(previous.text):
+        return False
     if _breaks_off(previous.text, line.text):
         return True
     if is_closed(previous.text):

@@ -6,7 +6,11 @@ from dataclasses import replace
 
 from closeread.documents.blocks import Block
 from closeread.documents.structure import code, headings, logs, messages, paragraphs, tables
-from closeread.documents.structure.furniture import find_furniture
+from closeread.documents.structure.furniture import (
+    find_furniture,
+    mark_references,
+    without_line_numbers,
+)
 from closeread.documents.structure.layout import PLACEHOLDER, Found, Layout, Rule, placeholder
 from closeread.documents.structure.marked import complete, is_read_as_text, marked_lines
 from closeread.documents.structure.markup import blanked, without_markup
@@ -61,13 +65,15 @@ def find_blocks(
         lines, apart = marked_lines(text, marked, kept)
     lines, fenced = _without_fenced(text, lines) if marked is None else (lines, [])
     lines, furniture = _without_furniture(text, lines, page_starts)
+    lines, numbers = without_line_numbers(lines)
+    furniture += numbers
     silent = sorted((b.start, b.end) for b in [*furniture, *kept] if b.kind == "furniture")
     layout = Layout(text, blanked(prose, silent), lines, apart)
     taken = {block.start: block for block in [*fenced, *complete(layout, kept)]}
     blocks = _in_order([*_scan(layout, taken), *furniture])
     blocks = headings.mark_titles(layout, messages.number_messages(blocks), set(taken))
     blocks = paragraphs.mark_numbered_paragraphs(blocks, text)
-    blocks = mark_signatures(blocks, text, layout.prose)
+    blocks = mark_signatures(mark_references(blocks, text), text, layout.prose)
     return tuple(_in_order([*blocks, *_leftovers(text, blocks)]))
 
 

@@ -1,22 +1,34 @@
-"""Page numbers, and the headers and footers that repeat from page to page."""
+"""Page and line numbers, running headers and footers, and lists of references."""
 
 import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
+from closeread.documents.blocks import Block
 from closeread.text.lines import TIMED, Line, is_closed
 
-_PAGE_NUMBER = re.compile(
+_FURNITURE = re.compile(
     r"""[-–—]\ ?(\d{1,4})\ ?[-–—](?:\s++\1)? | \[?(?i:page)\ \d{1,4}(?:\ ?(?:of|/)\ ?\d{1,4})?\]?
       # The running header of a Word file that was saved as text
-      | \d{1,3}\t[A-Z]{2}[^\t]*\ v\.\ [^\t]+ | [A-Z]{2}[^\t]*\ v\.\ [^\t]+\t\d{1,3}""",
+      | \d{1,3}\t[A-Z]{2}[^\t]*\ v\.\ [^\t]+ | [A-Z]{2}[^\t]*\ v\.\ [^\t]+\t\d{1,3}
+      | Case:?\ \d\S+\s.{0,80}\bFiled:?\ .{0,40}\bPage:?\ \d.{0,40}  # a US court's filing stamp
+      | .{3,120}?(?:\.\ ?){5}[.\ ]*+\d{1,4}  # a line of a table of contents
+      | (?:Copyright\ (?:©|\([cC]\)|\d{4})|©\ ?\d{4}).*
+      | [\d:.,]{9,12}\ -->\ [\d:.,]{9,12}.*  # when a caption is shown""",
     re.VERBOSE,
 )
 _BARE_NUMBER = re.compile(r"\d{1,3}(?: ?(?:of|/) ?\d{1,3})?|[ivx]{1,5}")
 _NUMBERS = re.compile(r"\d{1,9}")
 _NAMES_PAGE = re.compile(r"(?i)\bpage \d+(?: of \d+|$)")
+_LINE_NUMBER = re.compile(r"(\d\d?)(?: ++|$)")
+_NUMBERED_LINES = range(20, 36)  # on a page
+_REFERENCES = re.compile(r"(?i)references|bibliography|works cited|literature cited")
+_CITATION = re.compile(
+    r"\b(?:19|20)\d\d(?:[^;]{0,10};\s?\d|\)[.,:])|\bet al\b|(?i:\bdoi\b)|\bpp\. "
+)
 _EDGE = 3  # lines at the top and at the foot of a page
 _LONGEST = 160
 _CENTRED = 20
@@ -27,10 +39,12 @@ def find_furniture(text: str, lines: Sequence[Line], page_starts: Sequence[int])
     found = set()
     for index, line in enumerate(lines):
         if len(line.text) <= _LONGEST and (
-            _PAGE_NUMBER.fullmatch(line.text)
+            _FURNITURE.fullmatch(line.text)
             or (line.indent >= _CENTRED and line.text.isdigit() and len(line.text) < 4)
         ):
             found.add(index)
+            if "-->" in line.text and index and lines[index - 1].text.isdigit():
+                found.add(index - 1)
     starts = page_starts or [0, *(feed.end() for feed in re.finditer("\f", text))]
     if len(starts) > 1:
         by_page = groupby(range(len(lines)), lambda i: bisect_right(starts, lines[i].start))
@@ -41,6 +55,44 @@ def find_furniture(text: str, lines: Sequence[Line], page_starts: Sequence[int])
         ):
             found.update(_running(lines, edges, found))
     return found
+
+
+def without_line_numbers(lines: Sequence[Line]) -> tuple[list[Line], list[Block]]:
+    """Pleadings and transcripts number each line of each page, blank ones included."""
+    marks = [_LINE_NUMBER.match(line.text) for line in lines]
+    numbered: set[int] = set()
+    first = 0
+    for index, mark in enumerate([*marks, None]):
+        number = int(mark.group(1)) if mark else 0
+        if number != index - first + 1:
+            if index - first in _NUMBERED_LINES:
+                numbered.update(range(first, index))
+            first = index + (number != 1)
+    rest, numbers = [], []
+    gap = 0
+    for index, (line, mark) in enumerate(zip(lines, marks, strict=True)):
+        if mark and index in numbered:
+            numbers.append(Block(kind="furniture", start=line.margin, end=line.start + mark.end(1)))
+            start = line.start + mark.end()
+            text, indent = line.text[mark.end() :], mark.end() + 2 - mark.end(1)
+            line = replace(line, text=text, start=start, margin=start, indent=indent, gap=gap)
+        gap = 0 if line.text else gap + 1
+        if line.text:
+            rest.append(line)
+    return rest, numbers
+
+
+def mark_references(blocks: list[Block], text: str) -> list[Block]:
+    """The works that a paper cites, with their years, are no events of its case."""
+    marked = []
+    is_listing = False
+    for block in blocks:
+        if block.kind == "heading":
+            is_listing = any(_REFERENCES.fullmatch(title.text) for title in block.sentences)
+        elif is_listing and _CITATION.search(text, block.start, block.end):
+            block = replace(block, kind="furniture", sentences=(), level=0)
+        marked.append(block)
+    return marked
 
 
 def _running(lines: Sequence[Line], edges: dict[int, list[int]], known: set[int]) -> list[int]:

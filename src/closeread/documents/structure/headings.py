@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from closeread.documents.blocks import Block
 from closeread.documents.structure.layout import Found, Layout
-from closeread.text.lines import NUMBER, STAMP, TIMED, is_closed
+from closeread.text.lines import BULLET, NUMBER, STAMP, TIMED, is_closed
 from closeread.text.spans import Span
 
 _HASHES = re.compile(r"(#{1,6})(?:\s+|(?<=##)(?=\w))")
@@ -22,7 +22,7 @@ _LONGEST_TITLE, _MOST_WORDS = 100, 10
 
 def marked_heading(layout: Layout, index: int) -> Found | None:
     line = layout.lines[index]
-    if hashes := _HASHES.match(line.text):
+    if (hashes := _HASHES.match(line.text)) and not BULLET.match(line.text):
         block = layout.block("heading", index, index + 1, level=len(hashes.group(1)))
         end = line.start + len(line.text.rstrip("#") if " #" in line.text[-7:] else line.text)
         return [_titled(layout, block, line.start + hashes.end(), end)], index + 1
@@ -86,7 +86,8 @@ def _level(source: Span, body: list[Block], words: list[str], index: int) -> int
         # Sections seldom get past H, and "M. Oakeshott" signs a letter.
         signs = block.message > 0 and not _opens_body(body[index + 1], words, index + 1)
         is_initial = not section["roman"] and (title[0] > "H" or signs)
-        return 0 if not is_title or is_initial else 2 if section["roman"] else 3
+        is_answer = index > 0 and words[index - 1].startswith("Q.")
+        return 0 if not is_title or is_initial or is_answer else 2 if section["roman"] else 3
     if number := NUMBER.match(title):
         is_title = title[-1] not in ".,;:?" and title[number.end()].isupper()
         is_timed = TIMED.match(title[number.end() :]) is not None
@@ -94,6 +95,8 @@ def _level(source: Span, body: list[Block], words: list[str], index: int) -> int
     if block.kind == "field":
         return int(index == 0 and _TITLE_FIELD.match(title) is not None and not is_closed(title))
     if block.kind == "item" or (index and _dates_next(body[index - 1], words[index - 1])):
+        return 0
+    if index and body[index - 1].kind == body[index + 1].kind == "stamp":
         return 0
     if title.isupper() and title[-1] not in ".,;!" and sum(map(str.isalpha, title)) > 2:
         return 2 if index else 1

@@ -6,6 +6,7 @@ from closeread.documents.structure.layout import Found, Layout
 from closeread.text.lines import (
     BULLET,
     CLOCK,
+    DATE,
     DATE_AND_CLOCK,
     MONTH,
     NUMBER,
@@ -29,6 +30,17 @@ _NAME_AND_STAMP = re.compile(
     rf"{_NAME}(?: \(\w+\))?,? (?:[-–—·] )?[\[(]?(?=.*\d:\d\d){_WHEN}[\])]?:?"
     rf"|(?=.*\d:\d\d){_WHEN},? (?:[-–—·] )?{_FULL_NAME}:"
 )
+# As trackers and forums put it above a comment
+_COMMENT = re.compile(
+    rf"""{_NAME}\ (?:added\ a\ (?:comment|note)|commented|replied|posted)(?:\ (?:-|on))?\ {_WHEN}:?
+      | (?:Comment|Note|Posted|Updated?|Entered)\ by:?\ {_NAME},?
+        \ (?:on\ |-\ |\[\ ?)?{_WHEN}\ ?[\]:]?
+      | [-=]{{2,}}\ ?{_WHEN}(?:\ {_NAME})?\ ?[-=]{{2,}}""",
+    re.VERBOSE,
+)
+# Seconds since 1970 or since the machine started, or a commit's hash and date
+_COUNTED = re.compile(rf"1\d{{9}}(?:\d{{3}}|\.\d+)? |\[ ?\d+\.\d{{6}}\] |[0-9a-f]{{7,40}} {DATE}")
+_TRACE = re.compile(r"at |[\w.]*(?:Error|Exception)\b")
 _CHAT_TURN = re.compile(
     rf"""\[{_WHEN}\]\ (?:<[^<>]{{1,30}}>|[^:]{{1,40}}:)\ | {_WHEN}\ <[^<>]{{1,30}}>
       | {DATE_AND_CLOCK}\ -\ [^:]{{1,40}}:\ | {_NAME}\ [\[(]{_WHEN}[\])]:\ """,
@@ -55,9 +67,11 @@ def is_timed(plain: str) -> bool:
 
 def stamp(layout: Layout, index: int) -> Found | None:
     plain = layout.plain[index]
-    if len(plain) > _LONGEST_STAMP or (layout.continues[index] and plain[-1:] != "]"):
+    if len(plain) > _LONGEST_STAMP:
         return None
-    if not (_STAMP_ONLY.fullmatch(plain) or _heads_turn(layout, index)):
+    stands_alone = not layout.continues[index] or plain[-1:] == "]"
+    is_stamp = stands_alone and (_STAMP_ONLY.fullmatch(plain) or _heads_turn(layout, index))
+    if not (is_stamp or _COMMENT.fullmatch(plain)):
         return None
     return [layout.block("stamp", index, index + 1)], index + 1
 
@@ -80,7 +94,7 @@ def log_line(layout: Layout, index: int) -> Found | None:
         return None
     stop = index + 1
     while layout.follows(stop) and layout.continues[stop] and not _is_log(layout, stop):
-        if layout.lines[stop].text.startswith("at ") or is_timed(layout.plain[stop]):
+        if _TRACE.match(layout.plain[stop]) or is_timed(layout.plain[stop]):
             break
         stop += 1
     return [layout.block("log", index, stop)], stop
@@ -88,6 +102,8 @@ def log_line(layout: Layout, index: int) -> Found | None:
 
 def _is_log(layout: Layout, index: int) -> bool:
     head = layout.plain[index][:_HEAD]
+    if _COUNTED.match(head):
+        return True
     if ":" not in head or BULLET.match(head) or NUMBER.match(head):
         return False
     if _CHAT_TURN.match(head):

@@ -9,8 +9,12 @@ from closeread.text.lines import CLOCK, DATE
 
 _HEADER = re.compile(
     r"(?i:(from|sent|date|to|cc|bcc|subject|reply-to|importance|attachments?|received|references"
-    r"|return-path|message-id|in-reply-to|mime-version|content-[\w-]+|x-[\w-]+)) ?:(?: |$)"
+    r"|return-path|message-id|in-reply-to|mime-version|content-[\w-]+|x-[\w-]+"
+    r"|von|gesendet|datum|an|betreff|de|envoyé|à|objet)) ?:(?: |$)"
 )
+# A German or French mail program heads even an English message in its own language.
+_IN_ENGLISH = {"von": "from", "gesendet": "sent", "datum": "date", "betreff": "subject"}
+_IN_ENGLISH |= {"de": "from", "envoyé": "sent", "objet": "subject"}
 _SEPARATOR = re.compile(
     r"(?i)[-_ ]*(?:original message|forwarded message|begin forwarded message|reply message"
     r"|forwarded by .{1,80}?)[-_: ]*"
@@ -38,10 +42,12 @@ def header(layout: Layout, first: int) -> Found | None:
     names: set[str] = set()
     while stop < len(plain):
         found = _HEADER.match(plain[stop])
-        if found and found.group(1).lower() in names & {"from", "date", "sent", "subject"}:
+        name = found.group(1).lower() if found else ""
+        name = _IN_ENGLISH.get(name, name)
+        if name in names & {"from", "date", "sent", "subject"}:
             break
         if found and (not names or layout.lines[stop].quoted == layout.lines[stop - 1].quoted):
-            names.add(found.group(1).lower())
+            names.add(name)
         elif not (names and layout.follows(stop) and _is_folded(layout, stop)):
             break
         stop += 1

@@ -7,13 +7,14 @@ from statistics import median
 
 from closeread.documents.blocks import Block
 from closeread.documents.structure.layout import Found, Layout
-from closeread.text.lines import BULLET, FIELD, NUMBER, TIMED
+from closeread.text.lines import BULLET, DATED, FIELD, NUMBER, TIMED, is_closed
 
 _FRONT_MATTER = re.compile(r"""["']?[\w -]{1,40}["']? ?[:=](?: |$)""")
 _NEXT_FIELD = re.compile(rf"(?<=\S)(?:\s{{3,}}+|\t)(?={FIELD.pattern})")
 _CHECKBOX = re.compile(r"(?:\[[ xX]\]|[☐☑☒])\s++(?=\S)")
 _FOOTNOTE = re.compile(r"\d\d?(?=[A-Z][a-z]+ ++[A-Za-z0-9])")  # "2In 1972, ..."
 _SHORTEST_NUMBERED_PARAGRAPH = 200  # characters, of the median one
+_LONGEST_DATED_LINE = 200
 _MOST_FRONT_MATTER = 100  # lines
 
 
@@ -45,7 +46,7 @@ def running_text(layout: Layout, first: int, end: int) -> list[Block]:
         stop = first + 1
         while stop < end and (layout.continues[stop] or (is_item and _hangs(layout, first, stop))):
             stop += 1
-        if is_item:
+        if is_item or _is_in_dated_list(layout, first, stop, blocks):
             indents = [*(indent for indent in indents if indent + 1 < line.indent), line.indent]
             blocks.append(layout.block("item", first, stop, skip=mark, level=len(indents) - 1))
         elif FIELD.match(plain):
@@ -56,6 +57,18 @@ def running_text(layout: Layout, first: int, end: int) -> list[Block]:
             blocks.append(layout.block("paragraph", first, stop, skip=note.end() if note else 0))
         first = stop
     return blocks
+
+
+def _is_in_dated_list(layout: Layout, first: int, stop: int, above: list[Block]) -> bool:
+    length = layout.lines[stop - 1].end - layout.lines[first].start
+    if not DATED.match(layout.plain[first]) or length > _LONGEST_DATED_LINE:
+        return False
+    opens_as_prose = layout.plain[first].startswith(("At ", "About ", "Around "))
+    if opens_as_prose and is_closed(layout.plain[stop - 1]):
+        return False
+    below = layout.plain[stop] if stop < len(layout.plain) else ""
+    last = above[-1].sentences[0].text if above and above[-1].sentences else ""
+    return any(DATED.match(other) or TIMED.match(other) for other in (last, below))
 
 
 def mark_length(text: str) -> int:
