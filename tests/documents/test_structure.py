@@ -181,6 +181,12 @@ def test_furniture_that_needs_no_pages(line):
     assert outline(f"It sank near the\n\n{line}\n\nbuoy.") == ["paragraph: It sank near the buoy."]
 
 
+def test_an_opinions_counsel_and_footnote_numbers():
+    text = "A. Lee, with whom B. Li was on brief, for appellant.\n\nIt sued Route USA.2  It lost."
+    assert outline(text)[1:] == ["paragraph: It sued Route USA. | It lost."]
+    assert kinds(text) == "signature paragraph"
+
+
 def test_references_tell_no_events():
     text = "She recovered.\n\nReferences\n\n1. Lee K. A trial was stopped. Lancet. 2004;363:1-9."
     assert kinds(text) == "paragraph heading"
@@ -218,6 +224,7 @@ def test_tables(table):
 
 def test_lines_that_end_in_commas_are_no_table():
     assert "row" not in kinds("Ana Ruiz, President,\nBo Li,\nIvo Berg, judges,")
+    assert "row" not in kinds("He said, at last, that it ran,then stopped.\n" * 3)
 
 
 def test_a_first_row_with_a_time_is_no_header():

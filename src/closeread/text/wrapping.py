@@ -16,6 +16,7 @@ _DANGLING = re.compile(
     r"(?:,|\b(?:a|an|the|at|on|in|by|of|to|and|or|from|until|after|before|around|about"
     r"|with|for|into|than|its|their)|\b(?:THE|AT|OF|TO|AND|FROM)|[a-z]-|§)$"
 )
+_COMPLETE = re.compile(r"\b(?:day|night|week|month|year) (?:before|after)$")
 _BROKEN_DATE = re.compile(
     rf"\b(?:on|by|of|from|to|until|since|and)\ +(?:\d\d?(?:st|nd|rd|th)?\n(?=[A-Z]){MONTH}"
     rf"|(?:\d\d?\ )?(?=[A-Z]){MONTH}\n\d)|\b(?=[A-Z]){MONTH}\n\d\d?,\ \d{{4}}"
@@ -109,7 +110,7 @@ def _is_marked(text: str) -> bool:
 
 
 def _breaks_off(previous: str, line: str) -> bool:
-    if _DANGLING.search(previous[-12:]):
+    if _DANGLING.search(previous[-12:]) and not _COMPLETE.search(previous[-16:]):
         return not (previous[-1] == "," and line[0].isupper() and _NAME_ALONE.match(previous))
     if previous[-1] == ".":
         tail = previous[-13:]

@@ -13,7 +13,7 @@ from closeread.text.lines import TIMED, Line, is_closed
 _FURNITURE = re.compile(
     r"""[-–—]\ ?(\d{1,4})\ ?[-–—](?:\s++\1)? | \[?(?i:page)\ \d{1,4}(?:\ ?(?:of|/)\ ?\d{1,4})?\]?
       # The running header of a Word file that was saved as text
-      | \d{1,3}\t[A-Z]{2}[^\t]*\ v\.\ [^\t]+ | [A-Z]{2}[^\t]*\ v\.\ [^\t]+\t\d{1,3}
+      | \d{1,3}\t[^\ta-z]++v\.\ [^\t]+ | [^\ta-z]++v\.\ [^\t]+\t\d{1,3}
       | Case:?\ \d\S+\s.{0,80}\bFiled:?\ .{0,40}\bPage:?\ \d.{0,40}  # a US court's filing stamp
       | .{3,120}?(?:\.\ ?){5}[.\ ]*+\d{1,4}  # a line of a table of contents
       | (?:Copyright\ (?:©|\([cC]\)|\d{4})|©\ ?\d{4}).*

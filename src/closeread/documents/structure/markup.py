@@ -20,7 +20,7 @@ _BLANKED = re.compile(
       | (?<![^{LINE_ENDS}])\ {{0,3}}\[(?!\^)[^\[\]\n]++\]:\ ++(?:https?://|[./\#]|\S+\.md\b)[^{LINE_ENDS}]*+
       | (?<![^{LINE_ENDS}]){QUOTE_MARKS}++
       | &(?:\#x0[AD9]|\#1[03]|\#160|nbsp); | (?<=&)amp;
-      | ~~[^~\n]++~~ | \\(?=[*_\#|\[\]<>]|\r?\n)""",
+      | \(edited\) | ~~[^~\n]++~~ | \\(?=[*_\#|\[\]<>]|\r?\n)""",
     re.VERBOSE,
 )
 _LINK = re.compile(
@@ -28,6 +28,11 @@ _LINK = re.compile(
 )
 _URL = re.compile(r"""<?\b(?:https?://|www\.)(?:[^\s<>"|.,;:!?)\]]|[.,;:!?]++(?=[\w/]))++>?""")
 _NOTE_MARK = re.compile(r"""(?<=[^\s\w])\ ?\[(?:\d{1,3}(?:[,–-]\ ?\d{1,3})*+)\]|\[\^\w++\]:?""")
+_FOOTNOTE_NUMBER = re.compile(
+    r"""(?:(?<=[a-z]{5}[.,])|(?<=\s[a-z]{4}\.)(?<!para\.)|(?<=[A-Z]{3}\.)|(?<=\)\.|\.["”]))\d\d?
+        (?=\s++[A-Z]|\ *+$|\ \ )""",
+    re.VERBOSE | re.MULTILINE,
+)
 _EMPHASIS = re.compile(
     r"(?<![\w*])(\*{1,3}+|_{1,3}+)(?![\s*_])(?:(?!\1)[^\n]|\n(?!\s*\n)){1,400}+(?<!\s)(\1)(?![^\W_])"
 )
@@ -40,6 +45,7 @@ def without_markup(text: str) -> str:
     text = _BLANKED.sub(_blank, text)
     text = _LINK.sub(lambda link: _blank_around(link, *link.span(1)), text)
     text = _NOTE_MARK.sub(_blank, _URL.sub(_blank, text))
+    text = _FOOTNOTE_NUMBER.sub(_blank, text)
     text = _EMPHASIS.sub(lambda run: _blank_around(run, run.end(1), run.start(2)), text)
     return _STRONG.sub(_blank, text)
 

@@ -1,4 +1,4 @@
-"""Signatures and disclaimers, at the end of a message or a letter."""
+"""Signatures and disclaimers at the end of a message or a letter, and a court's list of counsel."""
 
 import re
 from dataclasses import replace
@@ -23,6 +23,8 @@ _DISCLAIMER = re.compile(
       | consider\ the\ environment\ before | to\ unsubscribe | reply\ above\ this\ line""",
     re.VERBOSE | re.IGNORECASE,
 )
+# An opinion lists the lawyers in this form.
+_COUNSEL = re.compile(r"\b(?:with whom .{,400}|were |was )on (?:the )?briefs?,? for\b")
 _NAME = re.compile(r"(?:/s/ )?(?:[A-Z][\w.'’-]{0,20} ){1,3}[A-Z][\w'’-]{1,20}(?:$|,| \(| [|–—-] )")
 _CONTACT = re.compile(r"(?i)(?:t|tel|phone|m|mobile|cell|f|fax|e|e-?mail|web|encl?|cc)\.?:")
 _STAMP = re.compile(rf"(?<!\w){STAMP}")
@@ -40,7 +42,9 @@ def mark_signatures(blocks: list[Block], text: str, prose: str) -> list[Block]:
             if block.kind == "furniture":
                 is_delimiter = text[block.start : block.end].strip("> ") == "--"
                 left = _MOST_LINES if is_delimiter and block.message else left
-            elif _is_disclaimer(block, words[index], in_mail=bool(block.message or left)):
+            elif _is_counsel(block, words[index]) or _is_disclaimer(
+                block, words[index], in_mail=bool(block.message or left)
+            ):
                 block = replace(block, kind="signature", level=0)
             else:
                 left = _MOST_LINES if _signs(run, words, index) else left
@@ -48,6 +52,11 @@ def mark_signatures(blocks: list[Block], text: str, prose: str) -> list[Block]:
                 block = replace(block, kind="signature", level=0) if left else block
             marked.append(block)
     return marked
+
+
+def _is_counsel(block: Block, words: str) -> bool:
+    is_short = block.kind == "paragraph" and len(words) < 3 * _LONGEST_LINE
+    return is_short and _COUNSEL.search(words) is not None and not _STAMP.search(words)
 
 
 def _is_disclaimer(block: Block, words: str, *, in_mail: bool) -> bool:

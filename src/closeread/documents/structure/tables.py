@@ -12,7 +12,7 @@ from closeread.text.spans import Span
 _RULE = re.compile(r"(?=.*[-=]{2}|\|\s?:?-)(?=.*[|+])[-=:|+\s]++")
 _PIPE = re.compile(r"(?<!\\)\|")
 # A delimiter within double quotes is text. So is a comma that a space follows.
-_DELIMITERS = [re.compile(rf'"[^"]*+"|({each})') for each in (r"\t", r",(?! )", r";(?! )")]
+_DELIMITERS = [re.compile(rf'"[^"]*+"|({each})') for each in (r"\t", r",(?![ ”’\xa0])", r";(?! )")]
 _LONGEST_HEADING = 40
 
 
@@ -81,7 +81,8 @@ def _delimited_table(layout: Layout, first: int) -> Found | None:
         return None
     for delimiter, fewest in zip(_DELIMITERS, (2, 3, 3), strict=True):
         cuts = [_cuts(layout, first, delimiter)]
-        if not cuts[0]:
+        # Prose has a space after most of its commas.
+        if not cuts[0] or (fewest > 2 and layout.plain[first].count(", ") >= len(cuts[0])):
             continue
         while layout.follows(first + len(cuts)):
             more = _cuts(layout, first + len(cuts), delimiter)
