@@ -107,7 +107,8 @@ def test_a_table_reads_back_as_the_entries(format):
     expected = [list(row) for row in EXPECTED]
     if remark := {"md": "{} ({})", "docx": "{}; {}"}.get(format):
         expected[2][2] = remark.format(expected[2][2], "2 April or 3 April")
-        expected[4][1] = remark.format(expected[4][1], "counted from another time")
+        expected[4][1] += "\xa0‡"
+        assert "‡ Counted from another date." in around
     assert rows == [HEADINGS, *expected]
     assert "Only those with 'pipe'" in around
     if format != "csv":

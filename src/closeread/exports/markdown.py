@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from closeread.chronology.results import Entry
-from closeread.exports.rows import HEADINGS, Row, legend, printable, rows_of
+from closeread.exports.rows import HEADINGS, Row, date_notes, legend, printable, rows_of
 
 # Also what would become a link, a mention, an emoji or a formula.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$@]|:(?=//|[a-z_+-]+:)|(?<=www)\.")
@@ -18,7 +18,7 @@ def markdown_export(entries: Sequence[Entry], title: str, note: str) -> bytes:
         f"# {_escaped(printable(title))}",
         _OPENS_BLOCK.sub(r"\1\\\2", _escaped(printable(note))),
         "\n".join(f"| {' | '.join(cells)} |" for cells in table),
-        *map(_escaped, legend(rows)),
+        *map(_escaped, [*legend(rows), *date_notes(rows)]),
     ]
     return ("\n\n".join(filter(None, parts)) + "\n").encode()
 
@@ -28,11 +28,11 @@ def _escaped(text: str) -> str:
 
 
 def _cells(row: Row) -> tuple[str, ...]:
-    when = f"*{_escaped(row.when)}*" if row.guessed else _escaped(row.when)
+    when = _escaped(row.when_with_note)
     marks = [f"**{_escaped(mark)}**" for mark in row.marks]
     return (
         str(row.number),
-        f"{when} ({row.basis})" if row.basis else when,
+        f"*{when}*" if row.guessed else when,
         _escaped(row.what) + (f" (*{_escaped(row.dispute)}*)" if row.dispute else ""),
         "; ".join([row.status, *marks]),
         "; ".join(map(_escaped, row.citations)),

@@ -27,7 +27,11 @@ _CHANGES = {
     "before": "order",
     "add": "added",
 }
-_INFERRED = {"counted": "counted from another time", "context": "taken from the context"}
+_NOTE_MARKS = {"context": "†", "counted": "‡"}
+_NOTES = {
+    "†": "Dated by the line, heading or passage in which it stands.",
+    "‡": "Counted from another date.",
+}
 # What XML can't hold, what drives a terminal, and what reverses the text that follows it.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -36,13 +40,17 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\
 class Row:
     number: int
     when: str
-    basis: str  # of a date that the text does not state in so many words
+    note_mark: str  # for a date that the text does not state in so many words
     guessed: bool
     what: str
     status: str
     marks: list[str]  # "Disputed", "Corrected: date"
     dispute: str  # the dates that disagree
     citations: list[str]
+
+    @property
+    def when_with_note(self) -> str:
+        return f"{self.when}\xa0{self.note_mark}" if self.note_mark else self.when
 
     @property
     def status_and_marks(self) -> str:
@@ -73,6 +81,11 @@ def legend(rows: Sequence[Row]) -> list[str]:
     return lines
 
 
+def date_notes(rows: Sequence[Row]) -> list[str]:
+    used = {row.note_mark for row in rows}
+    return [f"{mark} {note}" for mark, note in _NOTES.items() if mark in used]
+
+
 def _row(number: int, entry: Entry) -> Row:
     when = printable(entry.when) or "Undated"
     guessed = entry.guessed or entry.dated_by == "bounded"
@@ -83,7 +96,7 @@ def _row(number: int, entry: Entry) -> Row:
     return Row(
         number=number,
         when=f"{_GUESSED} {when}" if guessed else when,
-        basis=_INFERRED.get(entry.dated_by or "", ""),
+        note_mark=_NOTE_MARKS.get(entry.dated_by or "", ""),
         guessed=guessed,
         what=printable(entry.text),
         status=_STATUSES[entry.status],

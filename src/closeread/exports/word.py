@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from closeread.chronology.results import Entry
-from closeread.exports.rows import HEADINGS, Row, legend, printable, rows_of
+from closeread.exports.rows import HEADINGS, Row, date_notes, legend, printable, rows_of
 
 if TYPE_CHECKING:
     from docx.document import Document
@@ -31,7 +31,7 @@ def word_export(entries: Sequence[Entry], title: str, note: str) -> bytes:
     document.add_heading(title, level=1)
     if note:
         document.add_paragraph(printable(note))
-    for line in legend(rows):
+    for line in [*legend(rows), *date_notes(rows)]:
         document.add_paragraph(line, style=_SMALL)
     document.paragraphs[-1].paragraph_format.space_after = document.styles["Normal"].font.size
     table = _add_table(document)
@@ -101,7 +101,7 @@ def _set_page(document: "Document", title: str) -> None:
 def _add_table(document: "Document") -> "Table":
     from docx.shared import Cm
 
-    table = document.add_table(rows=0, cols=len(HEADINGS), style="Table Grid")
+    table: Table = document.add_table(rows=0, cols=len(HEADINGS), style="Table Grid")
     table.autofit = False
     for column, width in zip(table.columns, _WIDTHS, strict=True):
         column.width = Cm(width)
@@ -129,8 +129,7 @@ def _new_cells(table: "Table", setting: str) -> Sequence["_Cell"]:
 def _add_row(table: "Table", row: Row) -> None:
     number, when, what, status, source = _new_cells(table, "cantSplit")
     _add(number, str(row.number))
-    _add(when, row.when, italic=row.guessed)
-    _add(when, row.basis, _SMALL)
+    _add(when, row.when_with_note, italic=row.guessed)
     _add(what, row.what)
     _add(what, row.dispute, _SMALL)
     _add(status, row.status)

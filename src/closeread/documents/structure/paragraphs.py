@@ -37,7 +37,7 @@ def front_matter(layout: Layout, first: int) -> Found | None:
 
 def running_text(layout: Layout, first: int, end: int) -> list[Block]:
     """The blocks of lines `first` up to `end`, which no other rule took."""
-    blocks = []
+    blocks: list[Block] = []
     indents: list[int] = []  # of the items that the next one may be nested in
     while first < end:
         line, plain = layout.lines[first], layout.plain[first]
