@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -47,3 +49,14 @@ def test_json_depth_counts_nesting_and_not_brackets():
     check_json_depth(json.dumps([['"[{' * 100]] * 100), "a.json")
     with pytest.raises(InputError, match="CLOSEREAD_MAX_JSON_DEPTH"):
         check_json_depth("[" * 65 + "]" * 65, "a.json")
+
+
+def test_the_manual_lists_every_limit_with_its_default():
+    root = Path(__file__).parents[1]
+    rows = (root / "docs/formats.md").read_text(encoding="utf-8").splitlines()
+    source = "".join(path.read_text(encoding="utf-8") for path in root.glob("src/**/*.py"))
+    limits = re.findall(r'Limit\(\s*"(\w+)",\s*([\d_]+)', source)
+    assert limits
+    for variable, default in limits:
+        listed = [row for row in rows if f"`{variable}`" in row and f"| {int(default):,} " in row]
+        assert listed, variable

@@ -117,3 +117,11 @@ def test_every_kind_of_data_takes_an_encoding(tmp_path, name, content):
     assert (
         load_examples(tmp_path / name.partition("/")[0], encoding="cp1250")[0].text == "Łódź fell."
     )
+
+
+def test_a_document_in_a_folder_keeps_its_blocks(tmp_path):
+    pytest.importorskip("selectolax")
+    (tmp_path / "a.html").write_text("<nav>Home</nav><p>It fell.")
+    (item,) = load_examples(tmp_path)
+    assert (item.document.source, item.document.text) == (item.id, item.text)
+    assert [block.kind for block in item.document.marked] == ["furniture", "paragraph"]

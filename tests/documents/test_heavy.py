@@ -60,6 +60,23 @@ def packed_pdf(commands):
     return out.getvalue()
 
 
+def pdf_of_nested_drawings():
+    """Each calls the next ten times."""
+    writer = pytest.importorskip("pypdf").PdfWriter(clone_from=io.BytesIO(pdf([b"/X Do"])))
+    from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+
+    holder = writer.pages[0]
+    for level in range(8):
+        drawing = DecodedStreamObject()
+        drawing[NameObject("/Subtype")] = NameObject("/Form")
+        drawing.set_data(b"/X Do " * 10 if level < 7 else b"0 0 1 1 re f")
+        named = DictionaryObject({NameObject("/X"): writer._add_object(drawing)})
+        holder[NameObject("/Resources")] = DictionaryObject({NameObject("/XObject"): named})
+        holder = drawing
+    writer.write(out := io.BytesIO())
+    return out.getvalue()
+
+
 MAIL = "From: a\nMIME-Version: 1.0\n"
 OTHERS = {
     "styles.html": (
@@ -86,6 +103,7 @@ OTHERS = {
     "nested.eml": (lambda: f"{MAIL}Content-Type: message/rfc822\n\n" * 5000, "nested too deeply"),
     "returns.eml": (lambda: f"{MAIL}\nx" + "\r" * 200_000 + "y", "From: a"),
     "page.pdf": (lambda: packed_pdf(b"0 0 1 1 re f\n" * 5_000_000), "CLOSEREAD_MAX_PDF_PAGE_BYTES"),
+    "drawings.pdf": (pdf_of_nested_drawings, "CLOSEREAD_MAX_PDF_PAGE_BYTES"),
     "cells.pdf": (
         lambda: pdf([b"".join(at(n % 100 * 6, n // 100 * 4, n % 9, 2) for n in range(10_000))]),
         "0 1 2",

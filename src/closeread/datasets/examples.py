@@ -1,8 +1,9 @@
 """The typed examples that every data format is read into."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from closeread.documents.document import Document
 from closeread.text.spans import Span
 
 Status = Literal["happened", "ongoing", "future", "negated", "uncertain"]
@@ -58,6 +59,8 @@ class DocumentItem:
     text: str
     date: str | None = None
     order: tuple[tuple[Span, Span], ...] | None = None  # gold (earlier, later) pairs
+    # Of a file: the same text, with the blocks and pages that the file gives.
+    document: Document | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)

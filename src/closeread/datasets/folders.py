@@ -76,10 +76,9 @@ def _documents(
 ) -> Iterator[DocumentItem | BadRow]:
     for path in files:
         try:
-            yield DocumentItem(
-                id=name_within(path, root),
-                text=read_document(regular(path), encoding=encoding).text,
-            )
+            name = name_within(path, root)
+            document = replace(read_document(regular(path), encoding=encoding), source=name)
+            yield DocumentItem(id=name, text=document.text, document=document)
         except CloseReadError as error:
             yield BadRow(keys={"id": name_within(path, root)}, error=printable(str(error)))
 

@@ -221,7 +221,7 @@ def _holds_data(table: Any) -> bool:
 def _is_header(row: Any, *, first: bool) -> bool:
     cells = [cell for cell in _children(row) if cell.tag in _CELLS and cell.text().strip()]
     if len(cells) < 2:
-        return row.parent.tag == "thead"
+        return bool(row.parent.tag == "thead")
     if row.parent.tag == "thead" or all(cell.tag == "th" for cell in cells):
         return True
     return first and all(map(_is_bold_label, cells))

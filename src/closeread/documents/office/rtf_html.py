@@ -127,7 +127,9 @@ def _formatted(state: _State, word: str, number: int | None) -> _State:
 
 def _table(rows: list[_Row]) -> str:
     """A merged cell is only wider than others, so the fullest row's edges give the columns."""
-    columns = sorted(max((row.edges for row in rows), key=len, default=[]))
+    if not rows:
+        return ""
+    columns = sorted(max(rows, key=lambda row: len(row.edges)).edges)
     parts = []
     for row in rows:
         tag, column = "th" if row.is_header else "td", 0
@@ -137,7 +139,7 @@ def _table(rows: list[_Row]) -> str:
             width = max(bisect_right(columns, row.edges[number]) - column, 1) if is_merged else 1
             parts.append(f"<{tag} colspan={width}>{cell}</{tag}>")
             column += width
-    return f"<table>{''.join(parts)}</table>" if rows else ""
+    return f"<table>{''.join(parts)}</table>"
 
 
 def _paragraph(inner: str, state: _State) -> str:

@@ -1,65 +1,30 @@
-"""The text layer of a PDF.
+"""The text layer of a PDF."""
 
-PDFium finds the words and their places. It passes over damage without a word and unpacks without
-a limit, so pypdf looks at each page first.
-"""
-
-import io
-import logging
-import re
 import threading
 import warnings
 from contextlib import closing
-from contextvars import ContextVar
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
 from closeread.documents.document import Document
 from closeread.documents.pdf.bullets import read_dots, with_bullets
-from closeread.documents.pdf.forms import Entry, read_entries, with_entries
+from closeread.documents.pdf.forms import Entry, with_entries
 from closeread.documents.pdf.hyphenation import mend_hyphens
+from closeread.documents.pdf.inspection import Page, inspect_pages
 from closeread.documents.pdf.layout import WRAP, page_text
 from closeread.documents.pdf.words import read_words
 from closeread.errors import CloseReadWarning, InputError, require_extra
-from closeread.limits import DOCUMENT_CHARS, PDF_PAGE_BYTES, check_file_size
+from closeread.limits import DOCUMENT_CHARS
 
 # A page with a picture and fewer words than this is a scan with a stamp or a page number.
 _FEWEST_WORDS = 5
-# A picture, a comment, or a string with the operator that follows it.
-_STRING = re.compile(
-    rb"ID(?<=\sID)\s.*?(?:\sEI\b|\Z)|%[^\r\n]*+"
-    rb"|\((?:[^()\\]++|\\.|\((?:[^()\\]++|\\.)*+\))*+\)[\s\]]*+(?P<operator>[A-Za-z]++)?",
-    re.DOTALL,
-)
 _PDFIUM = threading.Lock()  # It must never be entered by two threads.
-_losses: ContextVar[list[str]] = ContextVar("losses")
-
-
-class _LossHandler(logging.Handler):
-    """pypdf skips content that it can't unpack or find, and says so only in its log."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.name in ("pypdf.filters", "pypdf._page") or "not defined" in str(record.msg):
-            _losses.get([]).append(record.name)
-
-
-# pypdf also logs every flaw that it repairs. Without a handler, Python would print them all.
-logging.getLogger("pypdf").addHandler(_LossHandler(logging.WARNING))
-
-
-@dataclass
-class _Page:
-    entries: list[Entry]
-    is_damaged: bool
-    is_scan: bool = False
-    text: str = ""
 
 
 def read_pdf(content: bytes, source: str) -> Document:
     require_extra("files", f"{source}: reading PDF", "pypdf", "pypdfium2")
     try:
-        pages = _inspect(content, source)
+        pages = inspect_pages(content, source)
         with _PDFIUM:
             _read_pages(content, source, pages)
     except InputError:
@@ -73,51 +38,11 @@ def read_pdf(content: bytes, source: str) -> Document:
     return Document(source, whole, page_starts=(0, *(min(end, len(whole)) for end in ends)))
 
 
-def _inspect(content: bytes, source: str) -> list[_Page]:
-    from pypdf import PdfReader
-
-    reader = PdfReader(io.BytesIO(content))
-    # A PDF that only forbids printing or editing opens with the empty password.
-    if reader.is_encrypted and not reader.decrypt(""):
-        raise InputError(f"{source} is an encrypted PDF; save a copy without the password")
-    pages, unpacked = [], 0
-    for number, page in enumerate(reader.pages, start=1):
-        losses: list[str] = []
-        token = _losses.set(losses)
-        try:
-            commands = _commands(page, f"{source}, page {number},")
-        finally:
-            _losses.reset(token)
-        unpacked += len(commands)
-        check_file_size(unpacked, f"{source}, unpacked,")
-        # A stray byte beside an operator makes it unknown, and its text is passed over.
-        operators = {found["operator"] for found in _STRING.finditer(commands)}
-        is_damaged = bool(losses or operators - {None, b"Tj", b"TJ"})
-        pages.append(_Page(list(read_entries(page)), is_damaged))
-    return pages
-
-
-def _commands(page: Any, subject: str) -> bytes:
-    from pypdf.errors import LimitReachedError
-
-    contents = page.get("/Contents")
-    contents = contents and contents.get_object()
-    streams, length = [], 0
-    for each in contents if isinstance(contents, list) else [contents]:
-        if hasattr(stream := each and each.get_object(), "get_data"):
-            try:
-                streams.append(stream.get_data())
-            except LimitReachedError as error:
-                raise PDF_PAGE_BYTES.error(subject) from error
-            PDF_PAGE_BYTES.check(length := length + len(streams[-1]), subject)
-    return b"\n".join(streams)
-
-
-def _read_pages(content: bytes, source: str, pages: list[_Page]) -> None:
+def _read_pages(content: bytes, source: str, pages: list[Page]) -> None:
     import pypdfium2
 
     with closing(pypdfium2.PdfDocument(content)) as file:
-        pages += [_Page([], is_damaged=False) for _ in range(len(file) - len(pages))]
+        pages += [Page([], is_damaged=False) for _ in range(len(file) - len(pages))]
         length = sum(len(text) for page in pages for text, _ in page.entries)
         for index, page in enumerate(pages):
             try:
@@ -142,7 +67,7 @@ def _page_text(text_page: Any, entries: list[Entry], dots: list[tuple[float, flo
     return "\n\n".join(filter(None, map(page_text, groups)))
 
 
-def _report_losses(pages: list[_Page], source: str) -> None:
+def _report_losses(pages: list[Page], source: str) -> None:
     scanned = [number for number, page in enumerate(pages, start=1) if page.is_scan]
     damaged = [number for number, page in enumerate(pages, start=1) if page.is_damaged]
     has_text = any(page.text for page in pages)
