@@ -23,10 +23,11 @@ pytestmark = [
 NOTE = "The outage began after the team deployed an update."
 BLANK = ["--question", "The ___ began.", "--option", "outage", "--option", "party"]
 COMMANDS = [
-    ["ask", "note.txt", "What happened before the outage?"],
+    ["ask", "note.txt", "What happened before the outage?", "Who deployed an update?"],
     ["timeline", "note.txt"],
     ["choose", "note.txt", *BLANK],
     ["choose", "note.txt", *BLANK, "--device", "torch"],
+    ["choose", "note.txt", "--question", "What began?", *BLANK[2:], "--json"],
     ["text", "note.txt"],
     ["demo"],
     ["predict", "note.txt"],
@@ -38,7 +39,7 @@ _NETWORK_CALLS = "connect,sendto,sendmsg,sendmmsg"
 
 @pytest.fixture(scope="module", autouse=True)
 def _fetched():
-    for name in ("temporal", "choice"):
+    for name in ("temporal", "choice", "extractive", "instruction"):
         fetch(find_model(SHIPPED / name))
 
 

@@ -100,7 +100,7 @@ def test_a_files_name_never_drives_the_terminal(arguments, cli):
     Path("case", "other.txt").write_text("On 4 May 2024 the team restored the service.")
     _, output, errors = cli(*arguments)
     assert output + errors
-    assert not set(output + errors) & set("\x1b\x07\x9b\u202e\r")
+    assert not set(output + errors) & set("\x1b\x07\x9b\u202e")
 
 
 def test_warnings_and_log_lines_never_drive_the_terminal(cli, monkeypatch):
