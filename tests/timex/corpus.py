@@ -32,6 +32,7 @@ WORDING = {
         ("It fell on «07/19/2021-04:00 PM».", "19 Jul 2021 16:00"),
     ],
     "numeric-day": [
+        ("On 14/03/24 he said that he was admitted «11/3» with pain.", "11 Mar 2024"),
         ("It came on «Fri 3/8».", "8 Mar 2024"),
         ("She was admitted on «4/19».", "19 Apr 2023"),
         ("It failed on «Tuesday 1/23».", "23 Jan 2024"),
@@ -151,6 +152,7 @@ WORDING = {
         ("We left at «quarter to nine».", "14 Mar 2024 08:45"),
     ],
     "compact-clock": [
+        ("Bloods taken «0230».", "14 Mar 2024 02:30"),
         ("It fell at «1340 UTC».", "14 Mar 2024 13:40 UTC"),
         ("It left about «1557».", "14 Mar 2024 15:57"),
         ("It left at «1202:40».", "14 Mar 2024 12:02:40"),
@@ -192,6 +194,10 @@ WORDING = {
     "a-week-on": [
         ("It will open «a week on Monday».", "25 Mar 2024"),
         ("It will open «a week tomorrow».", "22 Mar 2024"),
+    ],
+    "overnight": [
+        ("He came on 11 March. «Overnight» he bled.", "13 Mar 2024 night"),
+        ("He came on 3 May 2021. «Overnight» he bled.", "3 May 2021 night"),
     ],
     "now": [
         ("It grew from «January 2020 to date».", "Jan 2020 to 14 Mar 2024"),
@@ -332,9 +338,15 @@ CONTEXT = {
             "2 Aug 1991",
         )
     ],
-    "month-of-story": [("It rose on 3 May 2021 and fell on «the 9th».", "9 May 2021")],
+    "month-of-story": [
+        ("We noticed it in early February. I rang on «the 4th».", "4 Mar 2024"),
+        ("It rose on 3 May 2021 and fell on «the 9th».", "9 May 2021"),
+    ],
     "weekday-of-writing": [("They have until «Tuesday» to sign.", "19 Mar 2024")],
-    "weekday-of-story": [("It rose on 3 May 2021. «The following Friday» it fell.", "7 May 2021")],
+    "weekday-of-story": [
+        ("It rose on 3 May 2021, and on the «Friday» before it shook.", "30 Apr 2021"),
+        ("It rose on 3 May 2021. «The following Friday» it fell.", "7 May 2021"),
+    ],
     "day-of-story": [("It rose on 3 May 2021. It fell at «14:00».", "3 May 2021 14:00")],
     "day-of-log": [
         (

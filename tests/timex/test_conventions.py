@@ -101,6 +101,7 @@ def test_fractions_of_a_second_are_kept():
     [
         ("It fell on Monday 14 March 2024.", "is a Thursday, not a Monday"),
         ("14 March 2024\n\nWe met on Tuesday 13 March.", "is a Wednesday, not a Tuesday"),
+        ("It leaked, and was found Sat.\n5 Mar 2024 - the plumber came", ""),
         ("It fell on 31 February 2024.", "is not on the calendar"),
         ("It ran from 5 May 2024 to 3 May 2024.", "ends before it starts"),
         (

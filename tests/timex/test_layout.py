@@ -127,3 +127,13 @@ We paid today.""".replace("\n", line_end)
 def test_a_subject_line_dates_nothing():
     mail = "From: a@example.org\nDate: 8 June 2023 10:00\nSubject: visit of 3 May\n\nIt fell."
     assert [time.role for time in read(mail).times] == ["written", "reference"]
+
+
+def test_a_letter_that_is_signed_with_its_date_has_it_from_the_start():
+    letter = "Dear Sir,\n\nThe goods left yesterday.\n\nJ. Park\n\nDated: 5 March 2024"
+    assert values(letter)[0] == "4 Mar 2024"
+
+
+def test_within_a_stamped_item_a_count_skips_the_date_that_names_a_thing():
+    text = "- 7 October 1993: He appealed the September 22 order, having warned us a day earlier."
+    assert values(text)[-1] == "6 Oct 1993"

@@ -55,8 +55,7 @@ def read_times(
     def follow(day_first: bool | None) -> Follower:
         settled = replace(conventions, day_first=day_first)
         follower = Follower(document.text, respelt, settled, given, tense_at)
-        for sentence in sentences:
-            follower.read(sentence)
+        follower.read(sentences)
         return follower
 
     read = follow(conventions.day_first)

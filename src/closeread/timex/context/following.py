@@ -1,7 +1,7 @@
 """Reads a document's times in order, and keeps track of "now" and of the day being told."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -26,6 +26,7 @@ from closeread.timex.values import DAY, Period, Role, Setting, Time, Trace
 _ROLES: dict[Place, Role] = {"prose": "told", "stamp": "stamp", "turn": "stamp"}
 _ROLES |= {"heading": "heading", "title": "heading", "dateline": "written", "message": "written"}
 _ROLES |= {"reference": "reference"}
+_SIGNATURE = 6  # sentences at the end of a document
 _TIME_PASSES = re.compile(
     r"""\W*+(?:later|subsequently|eventually|ultimately|previously|earlier|thereafter|since\s+then
     |in\s+the\s+(?:past|end|following)|over\s+the\s+(?:next|following|years)|currently|at\s+present
@@ -35,7 +36,7 @@ _TIME_PASSES = re.compile(
 
 
 class Follower:
-    """Call `read` for each sentence in turn."""
+    """Holds the times and settings of the sentences that it has read."""
 
     def __init__(
         self,
@@ -50,7 +51,7 @@ class Follower:
         # By the number of the message; the document's own is 0.
         self._stories = {0: Story(now=Anchor(given) if given else None)}
         self._paragraph = -1
-        self._first_date = self._find_first_date()
+        self._first_date = self._stated(conventions.first_date)
         self.times: list[Time] = []
         self.settings: dict[int, Setting] = {}
 
@@ -60,8 +61,16 @@ class Follower:
         now = self._own_now()
         return day_of(now.period) if now and length(now.period) <= DAY else None
 
-    def read(self, sentence: Sentence) -> None:
-        """Add the sentence's times, and its setting."""
+    def read(self, sentences: Sequence[Sentence]) -> None:
+        """Read all the sentences of a document."""
+        own = self._stories[0]
+        datelines = [s for s in sentences if s.places[:1] == ["dateline"] and not s.block.message]
+        if own.now is None and datelines and datelines[0].number >= len(sentences) - _SIGNATURE:
+            own.now = self._stated(datelines[0].times[0])  # It is signed with its date.
+        for sentence in sentences:
+            self._read_sentence(sentence)
+
+    def _read_sentence(self, sentence: Sentence) -> None:
         text = self._respelt.text
         story = self._stories.setdefault(sentence.block.message, Story())
         if sentence.paragraph != self._paragraph:
@@ -83,11 +92,11 @@ class Follower:
     def _own_now(self) -> Anchor | None:
         return self._stories[0].now or self._stories.get(1, Story()).now
 
-    def _find_first_date(self) -> Anchor | None:
-        first = self._bare.conventions.first_date
+    def _stated(self, time: Expression | None) -> Anchor | None:
+        """The days that an expression names with no help from the text round it."""
         with suppress(ValueError):
-            if first and first.days and (period := named_days(first.days, self._bare).period):
-                return Anchor(period, Span.of(self._shown, first.start, first.end))
+            if time and time.days and (period := named_days(time.days, self._bare).period):
+                return Anchor(period, Span.of(self._shown, time.start, time.end))
         return None
 
     def _read_time(self, time: Expression, place: Place, sentence: Sentence, story: Story) -> None:

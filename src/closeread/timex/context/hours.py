@@ -198,7 +198,8 @@ def _day_in_prose(
         return heading, None, False
     just_set = day and day.clause.fronted and day.sentence.paragraph == sentence.paragraph - 1
     if day and (just_set or len(story.days) == 1):
-        return day, None, False
+        in_passing = not day.clause.fronted and day.sentence.section != sentence.section
+        return day, None, in_passing and story.now is not None
     if title := _title(story):
         return title, None, False
     return (day if day and (day.clause.fronted or not story.now) else None), None, day is not None

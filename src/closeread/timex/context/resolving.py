@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from closeread.timex.arithmetic import day_of, is_on_a_day, length, shifted
+from closeread.timex.arithmetic import WEEK, day_of, is_on_a_day, length, shifted
 from closeread.timex.context.anchors import Anchor, Context, Resolved
 from closeread.timex.context.days import named_days
 from closeread.timex.context.hours import on_day
@@ -23,6 +23,7 @@ from closeread.timex.gregorian import WEEKDAYS, weekday_of
 from closeread.timex.values import DAY, HOUR, Period
 from closeread.timex.zones import utc_offset
 
+_LAST_NIGHT = Neighbour(Sign(-1))
 _THAT_DAY = Neighbour(Sign(0, narrated=True))
 
 BareClock = Callable[[Expression], Resolved]
@@ -56,7 +57,7 @@ def resolve(time: Expression, context: Context, bare_clock: BareClock) -> Value:
 def _point(time: Expression, context: Context, bare_clock: BareClock) -> Resolved:
     if time.days is None:
         return bare_clock(time)
-    found = named_days(time.days, context)
+    found = named_days(_LAST_NIGHT if _is_last_night(time, context) else time.days, context)
     day = found.period
     if day is None or not (time.clock or time.part) or not is_on_a_day(day):
         return found
@@ -67,6 +68,16 @@ def _point(time: Expression, context: Context, bare_clock: BareClock) -> Resolve
         reason = f"{found.reason}, in the small hours of the same day"
         found = replace(found, rule="same-night", reason=reason)
     return replace(found, period=on_day(time, day, context.conventions))
+
+
+def _is_last_night(time: Expression, context: Context) -> bool:
+    """In a note about the last few days, "overnight" is the night just past."""
+    now, told = context.now, context.told
+    if "overnight" not in time.rules or now is None:
+        return False
+    return told is None or (
+        told.period.axis == now.period.axis and now.period.start - told.period.start < 2 * WEEK
+    )
 
 
 def _end(time: Expression, first: Period, context: Context) -> Period | None:

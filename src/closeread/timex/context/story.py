@@ -93,7 +93,7 @@ class Story:
         """Take in a time that is part of a sentence."""
         clause, period, words = told.clause, told.period, told.words
         self._note_date(told)
-        if clause.counts:
+        if clause.counts and not (clause.subordinate and self.stamps):
             self.told = told
         if self.aside and words.days is None and self.aside.runs_on(told.sentence, clause):
             self.aside = replace(self.aside, period=period, sentence=told.sentence)

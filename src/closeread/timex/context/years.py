@@ -145,7 +145,9 @@ def towards(candidates: list[Period], base: Period, direction: int) -> Period:
 def in_some_month(day: int, context: Context) -> Resolved:
     """ "The 20th"."""
     story = context.last_date
-    story = story if story and length(story.period) <= 31 * DAY else None
+    # A month that is merely named gives way to the month of writing.
+    longest = 31 * DAY if context.now is None or context.conventions.is_history else DAY
+    story = story if story and length(story.period) <= longest else None
     base = story or context.now
     if base is None or not has_dates(base.period):
         return Resolved(None, reason="the text gives no month for it")

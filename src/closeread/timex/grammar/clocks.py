@@ -133,7 +133,10 @@ def _compact(found: Found) -> Expression | None:
         priced = found.follows(r"\b(?:valued|priced|stood|stands|peaked|was|were|is|of)\s+\w+")
         return says if ends and timed and not priced and digits % 500 else None
     if digits < 1000 or (found.style.compact_clocks and not like_year and not counts):
-        led = found.follows(rf"{_LEADS}|^\W*") and not found.follows(r"\b(?:of|for|on)")
+        done = digits < 1000 and found.follows(
+            r"\b(?:(?!numbered|coded)[a-z]{3,}ed|taken|given|seen)"
+        )
+        led = (done or found.follows(rf"{_LEADS}|^\W*")) and not found.follows(r"\b(?:of|for|on)")
         return replace(says, weak=not led)
     stamps = found.follows(r"\d{4}-\d\d-\d\d\s") and found.precedes(r"[-–:]|$")
     return says if stamps else None

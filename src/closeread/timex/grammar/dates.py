@@ -27,7 +27,8 @@ ERA = r"(?-i:B\.?C\.?E\b|B\.C\.|BC\b|A\.D\.|AD\b|C\.E\.|CE\b)"
 AND_YEAR = rf"""(?:(?:\s*,\s*|\s+(?:of\s+)?|/(?=\d{{4}}))(?:(?P<old>\d{{1,4}})\s?(?P<era>{ERA})
     |(?:AD\s)?(?P<year>1\d\d\d|2[01]\d\d|(?<=\s)[1-9]\d\d(?=\s*(?:[.;)]|,\s|$)))
       (?![\d%]|:\d|\s*(?:hrs|hours|UTC|GMT|Z\b))
-    |(?:['’]|(?<=\d\s[a-z]{{3}}\s)(?=\d\d(?:[.;)]?\s*$|,?\s(?:at\s)?\d\d?:)))(?P<short>\d\d)\b))?"""
+    |(?:['’]|(?<=\d\s[a-z]{{3}}\s)(?=\d\d(?:[.;)]?\s*$|\s[-–]\s[a-z]|,?\s(?:at\s)?\d\d?:)))
+      (?P<short>\d\d)\b))?"""
 _AND_SIGN = rf"(?:\.?\s+(?P<trailing>last|next){CLAUSE_ENDS})?"
 _DAY = rf"(?P<day>{DAY_NUMBER}(?:\s?(?:st|nd|rd|th)\b)?|{ORDINAL_WORD})"
 
@@ -162,6 +163,11 @@ def _weekday(found: Found) -> Expression | None:
     if named or found.precedes(PLACE_OR_TITLE):
         return None
     weekday = Weekday(weekday_index(word), _sign(found))
+    if found.follows(r"\bthe") and found.precedes(r"(?:before|after)\b") and not weekday.sign:
+        if found.precedes(r"\w+\s+(?-i:(?!I\b)[A-Z\d])"):
+            return None  # "the Monday before Christmas" is none of today's.
+        steps = 1 if found.precedes("after") else -1
+        weekday = Weekday(weekday.index, Sign(steps, narrated=True))
     if found.name == "weekday":
         return found.says(weekday)
     led = found.follows(r"\b(?:on|by|until|since)") or bool(weekday.sign and weekday.sign.steps)

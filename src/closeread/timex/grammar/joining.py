@@ -93,6 +93,8 @@ def _join(text: str, first: Expression, second: Expression) -> Expression | None
     between = text[first.end : second.start]
     if len(between) > 60 or first.until or second.until or not _GLUE.fullmatch(between):
         return None
+    if "\n" in between and text[first.end - 1] == "." and isinstance(first.days, Weekday):
+        return None  # "Found Sat." ends its line.
     if re.search(r"\bor\b(?!\s+(?:about|around))", between):
         return None
     for name, join in JOINS.items():

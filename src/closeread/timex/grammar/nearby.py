@@ -34,6 +34,13 @@ def _named_day(found: Found) -> Expression | None:
     return found.says(Neighbour(Sign(steps)), part=part)
 
 
+@RULES.add("overnight", r"overnight\b", needs="overnight")
+def _overnight(found: Found) -> Expression | None:
+    if not found.follows(r"^\W*") or not found.precedes(r"[,:]|(?:he|she|we|they|it|the)\b"):
+        return None  # "kept overnight" is a length
+    return found.says(Neighbour(Sign(0, narrated=True)), part="night")
+
+
 @RULES.add("before-last", r"the\s+(?:(?P<unit>week|month|year)|night)\s+before\s+last\b", "last")
 def _before_last(found: Found) -> Expression | None:
     if found.precedes(r"[a-z]+day|week|month|year"):

@@ -56,7 +56,9 @@ def _numeric_day(found: Found) -> Expression | None:
     led = found.follows(r"\b(?:since|until|till|by|from|before|after)") and max(first, second) > 10
     opens = found.follows(r"^\W*") and found.precedes(r"[-–—:]\s") and max(first, second) > 12
     padded = len(found["first"]) == len(found["second"]) == 2 and first != second
-    usual = found.style.slashed_dates and (padded or led or found.follows(GOVERNS))
+    done = found.follows(r"\b(?!rated|scored|graded|reached|showed|revealed)[a-z]{3,}ed|\bseen")
+    usual = found.style.slashed_dates and (padded or led or done or found.follows(GOVERNS))
+    opens = opens or (padded and found["first"][0] == "0" and found.follows(r"^\W*"))
     return found.says(NumericDate(first, second), weak=not (dated or led or opens or usual))
 
 
