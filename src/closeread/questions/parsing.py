@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from closeread.errors import InputError
-from closeread.questions import phrases
-from closeread.questions.phrases import AUXILIARY, CONNECTIVE, cut, group, phrase
+from closeread.questions import forms, phrases
+from closeread.questions.phrases import CONNECTIVE, cut, group, phrase
 from closeread.questions.queries import (
     Between,
     Edge,
@@ -22,108 +22,11 @@ from closeread.temporal.questions import parse_question
 from closeread.text.spans import Span
 from closeread.text.words import content_stems, find_words
 
-
-def _form(pattern: str) -> re.Pattern[str]:
-    """A space in `pattern` stands for any white space; line ends and indentation for nothing."""
-    plain = re.sub(r"\n\s*", "", pattern).replace(" ", r"\s+")
-    return re.compile(plain, re.IGNORECASE | re.DOTALL)
-
-
-_OPENING = rf"(?:what|which|when|who|whom|whose|where|why|how|{AUXILIARY})\b"
-_LEAD_IN = _form(
-    r"""(?:(?:so|and|ok|okay|please|also|now|hi),? )*
-    (?:(?:(?:can|could|would|will) you (?:please )?)?(?:tell|show|remind) (?:me|us),?\s+
-      |(?:can|could|would) you (?:please )?(?:say |find out |check |work out |(?=list|describe|sum))
-      |do (?:you|we) know |(?:i|we)(?:['’]d| would)? (?:like|want|need) to know\s+
-      |i (?:wonder|was wondering),? |according to the \w+(?: \w+)?, )?"""
+# What is left of a question that names no event: "in the future", "that happened", "all events".
+_VAGUE = content_stems(
+    """future past all everything event thing happen occur finish end already far yet text document
+    case story report order take place me us timeline chronology overall main key"""
 )
-_LATER_QUESTION = _form(rf"[.?!:;] (?={_OPENING}|(?:can|please|tell|list|i)\b)")
-_FRONTED = _form(rf"(?!{_OPENING})(?P<front>.+), (?P<rest>{_OPENING}.*)")
-
-_WHEN = _form(
-    rf"""(?:(?:since |by |until )?when|(?:(?:at|on|in|by) )?(?:what|which)\s+
-      (?:time|date|day|year|month|hour|point)(?: (?:of|and) (?:the )?(?:day|time|week))?
-      (?: (?:was|is) (?:it (?:when|that)))?|how long ago
-      |what (?:was|is) the (?:date|time|day|year) (?:of|when|that))
-    (?: exactly)?(?: {AUXILIARY})? (?P<event>.+)"""
-)
-_FUTURE = _form(r"(?-i:\b(?:will|is|are|due|planned|scheduled|expected|going to|next)\b)")
-_STARTS = _form(
-    r"(?P<event>.+) (?:begin|began|start|started|commence)|the (?:start|beginning) of (?P<of>.+)"
-)
-_ENDS = _form(r"(?P<event>.+) (?:end|ended|finish|finished|over|conclude)|the end of (?P<of>.+)")
-
-_UNITS = r"(?:seconds|minutes|hours|days|nights|weeks|months|years)"
-_HOW_LONG = _form(
-    rf"""(?:(?:for|after) )?(?:how (?:long|soon|quickly|much time|much (?:later|earlier)
-      |many {_UNITS})
-    |what (?:was|is) the (?:(?:total )?(?:duration|length) of|(?:time|gap|interval|delay)
-      (?= between| from)))
-    (?! ago)\b(?P<rest>.*)"""
-)
-_FRAME = rf"""(?:(?:{AUXILIARY} )?(?:it |there |time )?(?:been |take |took |go by |pass
-      (?:ed)? |elapsed? |went by )?)"""
-_RANGE = _form(r"\b(?P<connective>between|from) (?P<ends>.+)")
-_GAP_FROM = _form(rf"{_FRAME}(?P<connective>between|from) (?P<ends>.+)")
-_GAP_OPEN = _form(
-    rf"{_FRAME}(?P<connective>after|before|since|following|prior to|than|into) (?P<rest>.+)"
-)
-_UNTIL = _form(r"\b(?:before|until|till|after|when|by the time|prior to)\b")
-_LENGTH = _form(
-    rf"""(?:{AUXILIARY} )?(?:it (?:take|took) (?:for |to )?)?(?P<event>.+?)
-    (?: (?:last|lasted|take|took|go on|went on|continue))?(?: for)?(?: in (?:all|total))?"""
-)
-
-_EARLY, _LATE = "first|earlier|earliest|sooner", "last|later|latest|second|more recent(?:ly)?"
-_WHICH = _form(
-    rf"""(?:which|what)\b[\w\s'’]{{0,60}}?\b(?:(?:{_EARLY})|(?P<last>{_LATE}))\b(?P<options>.+)"""
-)
-_UP_TO_OPTIONS = _form(
-    r"(?-i:(?!the |an? |his |her |their |its )[a-z]+)(?: [\w-]+){0,3}[,:] (?!or )"
-)
-_WHICH_AFTER = _form(
-    rf"""(?:(?:of|between) |(?:which|what) (?:of|out of) |{AUXILIARY} )
-      (?P<options>.+?),? (?:which )?
-    (?:(?:c[ao]me|happen(?:ed)?|occur(?:red)?|t(?:ake|ook) place|was) )?(?:(?:{_EARLY})|
-      (?P<last>{_LATE}))"""
-)
-
-_WHETHER = _form(
-    rf"""(?:(?:is it true|is it the case) that|whether|if|(?P<auxiliary>{AUXILIARY}))
-    (?! (?:there )?(?:any|some)thing (?:else )?(?:happen|occur|go on))(?: there)? (?P<rest>.+)"""
-)
-_EITHER = _form(r"\b(?:before or after|after or before|earlier or later than)\b")
-_SAME_DAY = _form(r"\b(?:on )?the same (?:day|date) (?:as|that|when)?\b")
-_AS_OF = _form(r"\bwhen\b")
-_HAPPEN = (
-    r"(?:happ?en(?:s|ed|ing)?|occ?urr?(?:s|ed|ing)?|t(?:ook|akes?|aken|aking) place"
-    r"|(?:went|go|goes|going) on|c[ao]mes?|ensued?|transpired?)"
-)
-_IDLE = _form(rf"(?P<event>.+?)(?: (?:{_HAPPEN}|only|already|just|right|shortly|ever))*")
-
-_EVENT_NOUNS = (
-    r"(?:events?|things?|else|steps|actions|procedures|operations|treatments|interventions|tests"
-    r"|investigations|changes|developments|incidents|measures|filings|activities)"
-)
-_LISTING = _form(
-    rf"""(?:(?:what|which|(?:did|does|has|will) (?:any|some)thing)(?: (?:\w+ )?{_EVENT_NOUNS})?
-      (?: (?:{AUXILIARY}|might|may|not|never|been|already|still|then|\w+ly|going to|failed to))*\s+
-      (?:{_HAPPEN}|(?:was |were )?done|planned|scheduled|expected|ongoing|next|began|begun|started
-        |finished|ended|followed|preceded|led (?:up )?to)\b(?: to (?P<patient>.+?)(?= (?:before
-      |after|during|between|on|in|from|at)\b|$))?
-    |what {AUXILIARY} (?P<actor>.+?) (?:do|doing|done|lead to|follow|precede|followed by
-      |preceded by)\b
-    |(?:what|which) (?:were the |are the )?(?:\w+ )?(?:events|(?P<things>{_EVENT_NOUNS}))\b
-    |what (?:was|is|were) the (?:first|last|next|earliest|latest|final) (?:thing|event|step)\b
-    |(?:list|describe|summari[sz]e|give|show|everything|(?:the )?events)\b)"""
-)
-_ONLY = _form(
-    r"\b(?:(?P<first>first|earliest|next|(?:right|immediately|just|directly)(?= after))"
-    r"|(?P<last>(?:last|latest|final(?:ly)?)(?! (?:night|week|month|year|\w+day))"
-    r"|most recently|(?:right|immediately|just|directly)(?= before)))\b"
-)
-_PREPOSITION = _form(r"\b(?:on|in|at|around|over|within|as of)\b")
-_ONGOING = _form(r"\b(?:ongoing|still|now|not (?:yet )?(?:finished|ended))\b")
 
 
 def parse(question: str) -> Query:
@@ -132,7 +35,7 @@ def parse(question: str) -> Query:
         raise InputError(f"the question is empty: {question!r} has no word in it")
     asked = _without_lead_in(cut(Span(question, 0, len(question))))
     front = None
-    if fronted := _FRONTED.fullmatch(asked.text):  # "After the fall, what happened?"
+    if fronted := forms.FRONTED.fullmatch(asked.text):  # "After the fall, what happened?"
         front, rest = group(asked, fronted, "front"), group(asked, fronted, "rest")
     else:
         rest = asked
@@ -148,9 +51,9 @@ def parse(question: str) -> Query:
 
 def _without_lead_in(asked: Span) -> Span:
     """The last sentence that asks something, from its question word on."""
-    if later := list(_LATER_QUESTION.finditer(asked.text)):
+    if later := list(forms.LATER_QUESTION.finditer(asked.text)):
         asked = cut(asked, later[-1].end())
-    lead_in = _LEAD_IN.match(asked.text)
+    lead_in = forms.LEAD_IN.match(asked.text)
     rest = cut(asked, lead_in.end() if lead_in else 0)
     return rest if find_words(rest.text) else asked
 
@@ -160,15 +63,15 @@ def _names_something(span: Span) -> bool:
 
 
 def _which_first(asked: Span) -> WhichFirst | None:
-    for form in (_WHICH_AFTER, _WHICH):
+    for form in (forms.WHICH_AFTER, forms.WHICH):
         if found := form.fullmatch(asked.text):
             listed = group(asked, found, "options")
-            if form is _WHICH and (rest_of_frame := _UP_TO_OPTIONS.match(listed.text)):
+            if form is forms.WHICH and (rest_of_frame := forms.UP_TO_OPTIONS.match(listed.text)):
                 listed = cut(listed, rest_of_frame.end())
             options = phrases.alternatives(listed)
             if not options and re.match(r"(?i)of|between|which of", asked.text):
                 options = phrases.pair(listed, "and") or ()
-            if options and not _EITHER.search(listed.text):
+            if options and not forms.EITHER.search(listed.text):
                 return WhichFirst(options=options, last=bool(found["last"]))
     return None
 
@@ -181,44 +84,44 @@ def _qualified(event: Phrase, front: Span | None) -> Phrase:
 
 
 def _when(asked: Span, front: Span | None) -> When | None:
-    found = _WHEN.fullmatch(asked.text)
+    found = forms.WHEN.fullmatch(asked.text)
     if not found:
         return None
     event, edge = _trimmed(group(asked, found, "event")), None
-    edges: tuple[tuple[Edge, re.Pattern[str]], ...] = (("start", _STARTS), ("end", _ENDS))
+    edges: tuple[tuple[Edge, re.Pattern[str]], ...] = (("start", forms.STARTS), ("end", forms.ENDS))
     for name, form in edges:
         if (inner := form.fullmatch(event.text)) and content_stems(inner["event"] or inner["of"]):
             event, edge = group(event, inner, "event" if inner["event"] else "of"), name
     if asked.text.lower().startswith("until"):
         edge = "end"
-    future = _FUTURE.search(asked.text) is not None
+    future = forms.FUTURE.search(asked.text) is not None
     return When(asked=asked, event=_qualified(phrase(event), front), edge=edge, future=future)
 
 
 def _how_long(asked: Span, front: Span | None) -> HowLong | None:
-    found = _HOW_LONG.fullmatch(asked.text)
+    found = forms.HOW_LONG.fullmatch(asked.text)
     if not found or not _names_something(rest := group(asked, found, "rest")):
         return None
-    gap = _GAP_FROM.fullmatch(rest.text)
+    gap = forms.GAP_FROM.fullmatch(rest.text)
     if gap and (ends := _ends(rest, gap)):
         return HowLong(
             asked=asked, event=ends[0], other=ends[1], connective=group(rest, gap, "connective")
         )
-    if gap := _GAP_OPEN.fullmatch(rest.text):  # "... after the deploy did it fail?"
+    if gap := forms.GAP_OPEN.fullmatch(rest.text):  # "... after the deploy did it fail?"
         both, connective = group(rest, gap, "rest"), group(rest, gap, "connective")
-        joins = (phrases.main_clause(both), _UNTIL.search(both.text))
+        joins = (phrases.main_clause(both), forms.UNTIL.search(both.text))
         for join in reversed(joins) if gap.start("connective") else joins:
             if join and (query := _gap(asked, both, join, connective)):
                 return query
         return HowLong(asked=asked, event=phrase(both), connective=connective)
-    length = _LENGTH.fullmatch(rest.text)
+    length = forms.LENGTH.fullmatch(rest.text)
     event = group(rest, length, "event") if length else rest
-    if front and (opening := _UNTIL.match(front.text)):
+    if front and (opening := forms.UNTIL.match(front.text)):
         other = phrase(cut(front, opening.end()))
         return HowLong(
             asked=asked, event=other, other=phrase(event), connective=group(front, opening)
         )
-    if (join := _UNTIL.search(event.text)) and (
+    if (join := forms.UNTIL.search(event.text)) and (
         query := _gap(asked, event, join, group(event, join))
     ):
         return query
@@ -229,7 +132,7 @@ def _gap(asked: Span, both: Span, join: re.Match[str], connective: Span) -> HowL
     first, second = cut(both, 0, join.start()), cut(both, join.end())
     if not (_names_something(first) and _names_something(second)):
         return None
-    if length := _LENGTH.fullmatch(second.text):
+    if length := forms.LENGTH.fullmatch(second.text):
         second = group(second, length, "event")
     return HowLong(
         asked=asked,
@@ -246,16 +149,16 @@ def _ends(within: Span, found: re.Match[str]) -> tuple[Phrase, Phrase] | None:
 
 def _trimmed(event: Span) -> Span:
     """Without the "happen" of "Did the X-ray happen", which names nothing."""
-    found = _IDLE.fullmatch(event.text)
+    found = forms.IDLE.fullmatch(event.text)
     return group(event, found, "event") if found else event
 
 
 def _whether(asked: Span, front: Span | None) -> Whether | None:
-    found = _WHETHER.fullmatch(asked.text)
+    found = forms.WHETHER.fullmatch(asked.text)
     if not found or not _names_something(rest := group(asked, found, "rest")):
         return None
     auxiliary = (found["auxiliary"] or "").lower()
-    for form in (_EITHER, _SAME_DAY, CONNECTIVE, _AS_OF):
+    for form in (forms.EITHER, forms.SAME_DAY, CONNECTIVE, forms.AS_OF):
         join = form.search(rest.text)
         if not join:
             continue
@@ -269,10 +172,10 @@ def _whether(asked: Span, front: Span | None) -> Whether | None:
         )
         if form is CONNECTIVE:
             return replace(query, relation=phrases.direction_of(join))
-        if form is _AS_OF:  # "Had it been sold when the suit was filed?"
+        if form is forms.AS_OF:  # "Had it been sold when the suit was filed?"
             done = auxiliary.startswith("had") or "already" in event.text.lower()
             return replace(query, relation="before" if done else "during")
-        if form is _EITHER:
+        if form is forms.EITHER:
             return replace(query, relation="after" if join[0].lower()[0] == "a" else "before")
         return replace(query, relation="same day")
     if front and (opening := CONNECTIVE.match(front.text)):
@@ -286,7 +189,7 @@ def _whether(asked: Span, front: Span | None) -> Whether | None:
 
 
 def _events(asked: Span, front: Span | None) -> Related | Between | None:
-    frame = _LISTING.match(asked.text)
+    frame = forms.LISTING.match(asked.text)
     if not frame:
         return None
     named = "actor" if frame["actor"] else "patient" if frame["patient"] else None
@@ -296,7 +199,7 @@ def _events(asked: Span, front: Span | None) -> Related | Between | None:
     modality = "future" if planned else parsed.modality
     tail = cut(asked, frame.end())
     for part in filter(None, (front, tail)):
-        found = _RANGE.search(part.text)
+        found = forms.RANGE.search(part.text)
         # In "after the talks between A and B", it joins no events.
         if found and not CONNECTIVE.search(part.text) and (ends := _ends(part, found)):
             connective = group(part, found, "connective")
@@ -322,25 +225,18 @@ def _events(asked: Span, front: Span | None) -> Related | Between | None:
             break
     else:
         time = front or tail  # "this morning", "on POD 2", "in the ambulance"
-        if link := _PREPOSITION.search(time.text):
+        if link := forms.PREPOSITION.search(time.text):
             query = replace(query, connective=group(time, link))
             time = cut(time, link.end())
         elif frame["things"] and not front:  # "What changes were made to the config?"
             return None
-        if content_stems(_ONGOING.sub("", _ONLY.sub("", time.text))) - _VAGUE:
+        if content_stems(forms.ONGOING.sub("", forms.ONLY.sub("", time.text))) - _VAGUE:
             query = replace(query, anchor=Phrase(time, time.text))
             opening = asked if front else cut(asked, 0, time.start - asked.start)
-    only = _ONLY.search(opening.text)
+    only = forms.ONLY.search(opening.text)
     return replace(
         query,
         only=None if not only else "first" if only["first"] else "last",
-        ongoing=bool(_ONGOING.search(opening.text)),
+        ongoing=bool(forms.ONGOING.search(opening.text)),
         modality="actual" if parsed.tense == "ongoing" else modality,
     )
-
-
-# What is left of a question that names no event: "in the future", "that happened", "all events".
-_VAGUE = content_stems(
-    """future past all everything event thing happen occur finish end already far yet text document
-    case story report order take place me us timeline chronology overall main key"""
-)
