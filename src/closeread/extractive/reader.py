@@ -12,6 +12,7 @@ from closeread.arrays import Arrays, Floats, Ints, sigmoid
 from closeread.encoder.inputs import pack
 from closeread.encoder.settings import EncoderSettings
 from closeread.errors import InputError
+from closeread.extractive.embeddings import Embeddings
 from closeread.runtime.engine import Engine, Hardware, open_engine
 from closeread.runtime.folder import SHIPPED, ModelFolder
 from closeread.text.spans import Span
@@ -61,6 +62,14 @@ class ExtractiveReader:
     @cached_property
     def engine(self) -> Engine:
         return open_engine(self.model, self.hardware, _load_network)
+
+    @cached_property
+    def _embeddings(self) -> Embeddings:
+        return Embeddings(self.model.base)
+
+    def embed(self, words: Sequence[str]) -> Floats:
+        """The words' embeddings as unit vectors; zeros for a word of several tokens."""
+        return self._embeddings(words)
 
     def read(self, question: str, passage: str) -> Extract | None:
         """The likeliest answer, with offsets into `passage`; None if the passage has no word.

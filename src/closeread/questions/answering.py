@@ -14,9 +14,8 @@ from closeread.extractive.reader import ExtractiveReader
 from closeread.questions import comparing, facts, lengths, listing, timing
 from closeread.questions.finding import Finder, Found
 from closeread.questions.index import Index
-from closeread.questions.likeness import Embeddings
 from closeread.questions.matching import Match, Matcher
-from closeread.questions.outcomes import Result, quote_of
+from closeread.questions.outcomes import Result, label, quote_of
 from closeread.questions.queries import (
     Between,
     Fact,
@@ -48,7 +47,7 @@ class Answerer:
 
     def __init__(self, chronology: Chronology, reader: ExtractiveReader) -> None:
         self.chronology = chronology
-        index = Index(chronology.evidence.documents, Embeddings(reader.model.base))
+        index = Index(chronology.evidence.documents, reader.embed)
         self.matcher = Matcher(chronology, index, reader)
 
     def picked(self, entry: str | Iterable[str], offset: int | None) -> list[Mention]:
@@ -81,7 +80,7 @@ class Answerer:
             event_words=[word for span in _named(query) for word in _words(span)],
             relation_words=_words(connective) if connective else [],
             other_anchors=[rival.mention.span for rival in first.rivals] if first else [],
-            warnings=result.warnings,
+            warnings=[*result.warnings, *_doubts(result.found)],
             kind=_KINDS[type(query)],
             answer=result.reply,
             taken=list(map(_taken, result.found)),
@@ -99,7 +98,9 @@ class Answerer:
             case When():
                 return timing.when(query, finder)
             case Whether():
-                if query.other and (time := AskedTime.read(query.other.text, self.chronology)):
+                if query.other is None:
+                    return comparing.happened(query.event, finder)
+                if time := AskedTime.read(query.other.text, self.chronology):
                     return comparing.whether_then(query, time, finder)
                 return comparing.whether(query, finder)
             case WhichFirst():
@@ -130,6 +131,14 @@ class Answerer:
         if not near or not document.text[offset].isalnum():
             raise InputError(f"there is no word at offset {offset} to take as the question's event")
         return min(near, key=lambda one: max(one.span.start - offset, offset - one.span.end))
+
+
+def _doubts(found: Sequence[Found]) -> list[str]:
+    return [
+        f"{one.phrase.text!r} fits the entry taken only loosely: {label(one.best.entry)}"
+        for one in found
+        if one.is_loose and one.best
+    ]
 
 
 def _named(query: Query) -> list[Span]:

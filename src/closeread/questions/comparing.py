@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from closeread.chronology.chronology import Chronology, Relation
 from closeread.chronology.results import Entry
 from closeread.english.lexicon import stems
+from closeread.questions.denials import denies, find_denial
 from closeread.questions.finding import Finder, Found
-from closeread.questions.likeness import SYNONYM, are_opposite
-from closeread.questions.matching import Match, Matcher
-from closeread.questions.outcomes import Result, label, not_found, quote_of, unknown
-from closeread.questions.queries import Whether, WhichFirst
+from closeread.questions.matching import Match
+from closeread.questions.outcomes import Result, label, not_found, quote_of, shortened, unknown
+from closeread.questions.queries import Phrase, Whether, WhichFirst
 from closeread.questions.times import AskedTime, day_of
 from closeread.temporal.results import Reply
 from closeread.text.words import find_words, stem
 
-_LEAST_SCORE = 0.0
+# A "yes" needs this `fit` and this `wording`; with the whole wording, it outweighs a denial.
+_PLAIN, _MOST, _WHOLE = 0.9, 0.6, 0.85
 _STARTS = stems("begin start commence onset")
 _OPEN = "The text leaves their order open."
 _NOT_SO = {"negated": "No: the text says that it did not happen", "future": "No: it is yet to come"}
@@ -23,7 +24,7 @@ _NOT_SO = {"negated": "No: the text says that it did not happen", "future": "No:
 def relation(chronology: Chronology, one: Entry, other: Entry) -> Relation | None:
     """How `one` starts in relation to `other`; None where the text leaves that open."""
     verdict = chronology.relations(chronology.event(other)).get(chronology.event(one))
-    return verdict.relation if verdict and verdict.score >= _LEAST_SCORE else None
+    return verdict.relation if verdict else None
 
 
 def _order(chronology: Chronology, one: Match, other: Match) -> Relation | None:
@@ -61,21 +62,38 @@ def which_first(query: WhichFirst, finder: Finder) -> Result:
     return unknown(_OPEN, found)
 
 
+def happened(event: Phrase, finder: Finder) -> Result:
+    """ "Yes" needs the text to say so, and "no" needs it to say that it did not."""
+    found, index = finder.find(event, real=False), finder.matcher.index
+    match, search = found.best, index.search(event.text)
+    if match and match.mention.status in _NOT_SO:
+        return _verdict(False, f"{_NOT_SO[match.mention.status]}: {label(match.entry)}.", [found])
+    if match and denies(index, search, finder.matcher.passage_of(match.mention)):
+        return _verdict(False, f"No: {label(match.entry)}.", [found])
+    is_sure = match is not None and match.mention.status != "uncertain"
+    is_plain = is_sure and match and match.fit >= _PLAIN and match.wording >= _MOST
+    is_settled = finder.picked or (is_plain and match and match.wording >= _WHOLE)
+    if not is_settled and (passage := find_denial(index, search)):
+        quote = passage.quote()
+        reply = Reply(text=f'No: "{shortened(quote.text)}"', evidence=[quote], verdict=False)
+        return Result(reply=reply)
+    if match is None:
+        return not_found([found])
+    if not is_plain:
+        return unknown("The text speaks of something like it, but does not say so.", [found])
+    return _verdict(True, f"Yes: {label(match.entry)}.", [found])
+
+
 def whether(query: Whether, finder: Finder) -> Result:
-    """Of one event, or of two."""
-    phrases = [query.event, *filter(None, [query.other])]
-    found = finder.find_all(phrases, real=query.other is not None)
+    """Of two events."""
+    assert query.other is not None
+    found = finder.find_all([query.event, query.other])
     matches = [one.best for one in found if one.best]
     if len(matches) < len(found):
         return not_found(found)
-    event, other = matches[0], matches[-1]
-    if event.mention.status in _NOT_SO and (event is other or other.mention.status == "happened"):
+    event, other = matches
+    if event.mention.status in _NOT_SO and other.mention.status == "happened":
         return _verdict(False, f"{_NOT_SO[event.mention.status]}: {label(event.entry)}.", found)
-    if query.other is None:
-        if event.mention.status == "uncertain":
-            return unknown("The text speaks of it, but does not say that it happened.", found)
-        denied = _says_the_opposite(finder.matcher, query.event.text, event)
-        return _verdict(not denied, f"{'No' if denied else 'Yes'}: {label(event.entry)}.", found)
     chronology = finder.matcher.chronology
     if query.relation == "same day":
         days = [day_of(chronology, match.entry) for match in matches]
@@ -104,7 +122,7 @@ def whether_then(query: Whether, time: AskedTime, finder: Finder) -> Result:
     assert query.other is not None
     found = finder.find(query.event, real=False)
     if found.best is None:
-        return not_found([found])
+        return happened(query.event, finder)
     wanted = "during" if query.relation == "same day" else query.relation
     matches = [found.best, *([] if finder.picked else found.rivals)]
     sides = time.sides()
@@ -127,13 +145,3 @@ def names_a_start(words: str) -> bool:
 def _verdict(verdict: bool, text: str, found: Sequence[Found]) -> Result:
     evidence = [quote_of(one.best) for one in found if one.best]
     return Result(reply=Reply(text=text, evidence=evidence, verdict=verdict), found=found)
-
-
-def _says_the_opposite(matcher: Matcher, words: str, match: Match) -> bool:
-    """Whether a word of the question is missing there, and its opposite stands instead."""
-    search, number = matcher.index.search(words), matcher.passage_of(match.mention)
-    there = [matcher.index.terms[term] for term in matcher.index.passages[number].terms]
-    return any(
-        best < SYNONYM and any(are_opposite(term, other) for other in there)
-        for term, best in zip(search.terms, search.by_passage[:, number], strict=True)
-    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from closeread.chronology.mentions import Mention
-from closeread.documents.document import LONGEST_QUOTE, Document, Quote
+from closeread.documents.document import LONGEST_QUOTE, Quote
 from closeread.questions.index import Passage
 from closeread.questions.matching import Matcher
 from closeread.questions.outcomes import Result
@@ -24,6 +24,7 @@ class Extracted:
     text: str
     words: Quote
     passage: Quote  # the sentence or line that has them
+    score: float
 
 
 def extract(question: str, matcher: Matcher) -> Extracted | None:
@@ -41,7 +42,7 @@ def extract(question: str, matcher: Matcher) -> Extracted | None:
             passage, start, end = excerpt.place(found.start, found.end)
             is_close = scores[index.passage_of(passage.terms.start)] >= _MOST_WORDS
             if found.score >= (_LIKELY if is_close else _SURE):
-                return _extracted(passage, start, end)
+                return _extracted(passage, start, end, found.score)
         ranked = ranked[len(excerpt.passages) :]
     return None
 
@@ -52,14 +53,14 @@ def extract_at(question: str, mention: Mention, matcher: Matcher) -> Extracted |
     found = matcher.reader.read(question, excerpt.text)
     if found is None or found.score < _SURE:
         return None
-    return _extracted(*excerpt.place(found.start, found.end))
+    return _extracted(*excerpt.place(found.start, found.end), found.score)
 
 
-def _extracted(passage: Passage, start: int, end: int) -> Extracted:
+def _extracted(passage: Passage, start: int, end: int, score: float) -> Extracted:
     document = passage.document
     words = document.quote(*_with_signs(document.text, start, end))
     text = " ".join(document.prose[words.start : words.end].split())
-    return Extracted(text, words, _around(document, passage.start, passage.end, words))
+    return Extracted(text, words, passage.quote(words.start, words.end), score)
 
 
 def fact(question: str, matcher: Matcher) -> Result:
@@ -77,14 +78,3 @@ def _with_signs(text: str, start: int, end: int) -> tuple[int, int]:
     is_open = text.count("(", start, end) > text.count(")", start, end)
     end += text[end : end + 1] in ("%", "°", *")" * is_open)
     return start, min(end, start + LONGEST_QUOTE)
-
-
-def _around(document: Document, start: int, end: int, words: Quote) -> Quote:
-    """The passage, or as much of it round `words` as a quote may hold."""
-    if end - start > LONGEST_QUOTE:
-        spare = (LONGEST_QUOTE - (words.end - words.start)) // 2
-        low, high = max(start, words.start - spare), min(end, words.end + spare)
-        first = document.text.find(" ", low, words.start) if low > start else -1
-        last = document.text.rfind(" ", words.end, high) if high < end else -1
-        start, end = first + 1 or low, last if last > 0 else high
-    return document.quote(start, end)

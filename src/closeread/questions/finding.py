@@ -8,7 +8,8 @@ from closeread.questions.matching import Match, Matcher
 from closeread.questions.ordinals import by_ordinal
 from closeread.questions.queries import Phrase
 
-_PRESENT = 0.68  # the least `Match.fit` of an event that is there
+_PRESENT = 0.65  # the least `Match.fit` of an event that is there
+_CLOSE = 0.8
 _RIVAL = 0.15  # below the best score
 _MOST_RIVALS = 5
 
@@ -18,6 +19,10 @@ class Found:
     phrase: Phrase
     best: Match | None
     rivals: list[Match] = field(default_factory=list)  # the likeliest first
+
+    @property
+    def is_loose(self) -> bool:
+        return self.best is not None and 0 < self.best.fit < _CLOSE
 
 
 @dataclass(frozen=True)

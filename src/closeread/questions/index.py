@@ -10,81 +10,20 @@ from itertools import accumulate
 import numpy as np
 
 from closeread.arrays import Floats
-from closeread.documents.document import Document
-from closeread.questions.likeness import SYNONYM, Embeddings, Lexicon, Term, find_terms
-from closeread.text.words import stem
+from closeread.documents.document import LONGEST_QUOTE, Document, Quote
+from closeread.english.lexicon import stems
+from closeread.questions.likeness import SYNONYM, Embed, Lexicon, Term, find_terms
 
 _JOIN = "\n\n"
 _LONGEST_PASSAGE = 100  # terms
 _WHOLE_BLOCKS = ("log", "row", "field", "stamp", "message")  # a speaker or a cell belongs with it
 # They say little of which event is meant, and the text is apt to have another word for them.
-_LIGHT = frozenset(
-    map(
-        stem,
-        [
-            "get",
-            "make",
-            "go",
-            "take",
-            "come",
-            "give",
-            "put",
-            "perform",
-            "receive",
-            "undergo",
-            "happen",
-            "occur",
-            "start",
-            "begin",
-            "hold",
-            "carry",
-            "conduct",
-            "develop",
-            "place",
-            "become",
-            "first",
-            "second",
-            "third",
-            "last",
-            "again",
-            "time",
-            "still",
-            "ever",
-            "already",
-            "formally",
-            "finally",
-            "suddenly",
-            "actually",
-            "all",
-            "any",
-            "some",
-            "up",
-            "out",
-            "off",
-            "down",
-            "back",
-            "over",
-            "after",
-            "before",
-            "while",
-            "during",
-            "until",
-            "through",
-            "him",
-            "them",
-            "us",
-            "himself",
-            "herself",
-            "itself",
-            "same",
-            "new",
-            "team",
-            "patient",
-            "many",
-            "much",
-            "long",
-        ],
-    )
+_LIGHT = stems(
+    """get make go take come give put perform receive undergo happen occur start begin hold carry
+    conduct develop place become first second third last again time still ever already formally
+    finally suddenly actually all any some up out off down back over after before while during until
+    through him them us himself herself itself same new team patient many much long anyone anything
+    someone something thing"""
 )
 _LIGHT_WEIGHT = 0.3
 
@@ -97,6 +36,18 @@ class Passage:
     start: int
     end: int
     terms: range
+
+    def quote(self, start: int | None = None, end: int | None = None) -> Quote:
+        """All of it, or as much round `start` and `end` as a quote may hold, in whole words."""
+        start, end = start or self.start, end or self.start
+        if self.end - self.start <= LONGEST_QUOTE:
+            return self.document.quote(self.start, self.end)
+        spare = LONGEST_QUOTE - (end - start)
+        low = max(self.start, start - spare // 2)
+        high, text = min(self.end, low + LONGEST_QUOTE), self.document.text
+        first = text.find(" ", low, start) if low > self.start else -1
+        last = text.rfind(" ", end, high) if high < self.end else -1
+        return self.document.quote(first + 1 or low, last if last > 0 else high)
 
 
 @dataclass(frozen=True)
@@ -139,7 +90,7 @@ class Search:
 
 
 class Index:
-    def __init__(self, documents: Sequence[Document], embeddings: Embeddings | None) -> None:
+    def __init__(self, documents: Sequence[Document], embeddings: Embed | None) -> None:
         self.terms: list[Term] = []
         self.passages: list[Passage] = []
         self._first_terms: dict[str, range] = {}
@@ -180,8 +131,8 @@ class Index:
         for size in (2, 3, 4):
             for low in range(len(terms) - size + 1):  # "load balancer" for the text's "LB"
                 initials = "".join(term.span.text[0] for term in terms[low : low + size]).upper()
-                rows = likeness[low : low + size]
-                np.maximum(rows, SYNONYM * self.lexicon.having(initials), out=rows)
+                rows, places = likeness[low : low + size], self.lexicon.abbreviated(initials)
+                rows[:, places] = np.maximum(rows[:, places], SYNONYM)
         for row, term in enumerate(terms):  # "ICU" for the text's "intensive care unit"
             if term.span.text.isupper() and len(term.span.text) > 2:
                 for found in self.lexicon.spelled_out(term.span.text):
@@ -197,8 +148,7 @@ class Index:
         return Search(terms, weights / max(weights.sum(), 1e-6), likeness, by_passage)
 
     def _weight(self, term: Term, passages: int) -> float:
-        is_light = term.stem in _LIGHT and term.particle is None
-        return (_LIGHT_WEIGHT if is_light else 1) / math.sqrt(1 + math.log(max(passages, 1)))
+        return (_LIGHT_WEIGHT if is_light(term) else 1) / math.sqrt(1 + math.log(max(passages, 1)))
 
     def excerpt(self, ranked: Iterable[int], most_terms: float = math.inf) -> Excerpt:
         """The first of the `ranked` passages that fit, in the order of the text."""
@@ -209,6 +159,10 @@ class Index:
                 break
             chosen.append(number)
         return Excerpt([self.passages[number] for number in sorted(chosen)])
+
+
+def is_light(term: Term) -> bool:
+    return term.stem in _LIGHT and term.particle is None
 
 
 def _stretches(document: Document) -> Iterator[tuple[int, int]]:

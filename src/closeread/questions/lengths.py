@@ -1,7 +1,9 @@
 """How long something lasted, or how long it was from one event to another."""
 
-from collections.abc import Hashable, Sequence
+import re
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from closeread.chronology.chronology import Chronology
 from closeread.chronology.claims import At
@@ -11,14 +13,17 @@ from closeread.documents.document import Quote
 from closeread.questions.endings import start_and_end
 from closeread.questions.facts import Extracted, extract, extract_at
 from closeread.questions.finding import Finder, Found
-from closeread.questions.matching import Match
+from closeread.questions.matching import Match, Matcher
 from closeread.questions.outcomes import Result, not_found, quote_of, unknown
 from closeread.questions.queries import HowLong
+from closeread.questions.times import time_in
 from closeread.temporal.results import Reply
 from closeread.timex.grammar.durations import find_durations
 from closeread.timex.periods import describe
 from closeread.timex.values import DAY, HOUR, MINUTE, Origin, Period
 
+_DISTANCE = re.compile(r"\d[\s-]*(?:ft|feet|foot|inch|[ckm]?m\b|\w*met(?:re|er)|yard|mile|page)")
+_NAMED = 0.25  # the least share of its words
 _MONTH, _YEAR = 2_629_746, 31_556_952  # on average
 _UNITS = {"year": _YEAR, "month": _MONTH, "day": DAY, "hour": HOUR, "minute": MINUTE, "second": 1}
 
@@ -44,18 +49,30 @@ def how_long(query: HowLong, finder: Finder) -> Result:
         return Result(reply=reply, found=found)
     if len(found) == len(matches) == 1 and (reply := _own_length(matcher.chronology, matches[0])):
         return Result(reply=reply, found=found)
-    if not finder.picked and (reply := _stated(matcher.chronology, extract(question, matcher))):
-        return Result(reply=reply, found=[one for one in found if one.best])
+    # A length from elsewhere in the text is seldom that between two events that are both there.
+    extracted = None if finder.picked or len(matches) == 2 else extract(question, matcher)
+    for one in chain([extracted], _beside_each(found, question, matcher)):
+        if reply := _stated(matcher.chronology, one):
+            return Result(reply=reply, found=[one for one in found if one.best])
+    if extracted and _DISTANCE.search(extracted.text):  # "How long was the rope?"
+        return Result(reply=Reply(text=extracted.text, evidence=[extracted.passage]))
     if len(matches) < len(found):
         return not_found(found)
-    for match in matches:
-        if reply := _stated(matcher.chronology, extract_at(question, match.mention, matcher)):
-            return Result(reply=reply, found=found)
     both = start_and_end(found[0], matcher) if len(found) == 1 else None
     if both and (reply := _gap(matcher.chronology, *both)):
         return Result(reply=reply, found=[Found(found[0].phrase, match) for match in both])
     lacking = "does not say how long it lasted" if len(found) == 1 else "gives no times to compare"
     return unknown(f"The text {lacking}.", found)
+
+
+def _beside_each(
+    found: Sequence[Found], question: str, matcher: Matcher
+) -> Iterator[Extracted | None]:
+    """The reader's answer where each event is told, if the other event is named there too."""
+    for one in found:
+        others = [matcher.index.search(each.phrase.text) for each in found if each is not one]
+        if one.best and all(matcher.wording(words, one.best.mention) >= _NAMED for words in others):
+            yield extract_at(question, one.best.mention, matcher)
 
 
 def in_words(seconds: int, grain: int = 1) -> str:
@@ -147,11 +164,10 @@ def _stated(chronology: Chronology, extracted: Extracted | None) -> Reply | None
         if duration.span.start < words.end and words.start < duration.span.end:
             text = " ".join(duration.span.text.split())
             return Reply(text=text, evidence=evidence, seconds=duration.seconds)
-    for time in times.times:
-        is_there = time.span.start < words.end and words.start < time.span.end
-        if is_there and time.period and time.until and time.relation == "throughout":
-            ends = ([Moment(one.axis, one, one.offset or 0)] for one in (time.period, time.until))
-            return _sum(*ends, evidence=evidence)
+    time = time_in(chronology, words)
+    if time and time.period and time.until and time.relation == "throughout":
+        ends = ([Moment(one.axis, one, one.offset or 0)] for one in (time.period, time.until))
+        return _sum(*ends, evidence=evidence)
     # "Two days later" and "22 min" are lengths too, once a question has asked for one.
     worded = f"for {extracted.text}"
     for duration in find_durations(worded, worded, 0, len(worded)):

@@ -13,14 +13,16 @@ from closeread.chronology.mentions import Mention
 from closeread.chronology.results import Entry
 from closeread.english.phrases import subject_words
 from closeread.extractive.reader import ExtractiveReader
-from closeread.questions.index import Index, Search
+from closeread.questions.index import Index, Search, is_light
 
 _PASSAGES = 30  # whose mentions are compared word by word
-_REREAD = 6  # of those, how many the extractive reader weighs
+# Of those, how many the extractive reader weighs, and how many more if none has settled it.
+_FIRST_READING, _SECOND_READING, _SETTLED = 6, 10, 0.9
 # What a word counts for outside the mention's own clause: in its sentence, in the sentence
 # before, and where another mention of the entry has it.
 _IN_PASSAGE, _JUST_BEFORE, _ELSEWHERE = 0.7, 0.35, 0.6
 _HEAD, _READER, _ODDS_SCALE = 0.25, 0.4, 3.0
+_NAMES_ALONE, _DATED = 0.2, 0.08
 _BACKGROUND = re.compile(r"\b(?:after|before|during|since|until|following|prior to)(?: \S+){0,2} $")
 
 
@@ -29,6 +31,7 @@ class Match:
     entry: Entry
     mention: Mention
     wording: float  # the share of the phrase's words that stand with the mention
+    head: float = 0.0  # how like the mention's own word is to one of them
     fit: float = 0.0  # that, with the extractive reader's opinion
     score: float = 0.0  # that, with how well the mention tells the event
 
@@ -49,7 +52,7 @@ class Matcher:
         return self.index.passage_of(self._terms.get(mention, 0))
 
     def matches(self, words: str, *, asked: str | None = None, real: bool = True) -> list[Match]:
-        """Each entry that shares anything with `words`, by its best mention, the best first."""
+        """The entries that may be meant, each by its best mention, the best first."""
         search = self.index.search(words)
         if not search.terms or not self._mentions:
             return []
@@ -61,16 +64,23 @@ class Matcher:
         for mention, own in covered.items():
             name = self.chronology.entry_of[mention].id
             pooled[name] = np.maximum(own, pooled.get(name, 0))
-        odds = self._odds(asked or f"When was {words}?", ranked[:_REREAD])
+        question = asked or f"When was {words}?"
+        odds = self._odds(question, ranked[:_FIRST_READING])
+        if max(scores[n] + _READER * chance for n, chance in odds.items()) < _SETTLED:
+            odds |= self._odds(question, ranked[_FIRST_READING:][:_SECOND_READING])
         best: dict[str, Match] = {}
         for mention, own in covered.items():
             entry = self.chronology.entry_of[mention]
-            wording = float(search.weights @ np.maximum(own, _ELSEWHERE * pooled[entry.id]))
-            fit = wording + _READER * odds.get(self.passage_of(mention), 0)
-            score = fit + _HEAD * self._head(search, mention) + _prior(entry, mention, real)
-            if wording > 0 and (entry.id not in best or score > best[entry.id].score):
+            shares = np.maximum(own, _ELSEWHERE * pooled[entry.id])
+            wording, chance = float(search.weights @ shares), odds.get(self.passage_of(mention), 0)
+            fit = wording + _READER * chance
+            if _lacks_the_event(search, own):
+                fit -= _NAMES_ALONE * (1 - chance)
+            head = self._head(search, mention)
+            score = fit + _HEAD * head + _prior(entry, mention, real)
+            if entry.id not in best or score > best[entry.id].score:
                 best[entry.id] = Match(
-                    entry=entry, mention=mention, wording=wording, fit=fit, score=score
+                    entry=entry, mention=mention, wording=wording, head=head, fit=fit, score=score
                 )
         return sorted(best.values(), key=lambda match: (-match.score, self.places[match.entry.id]))
 
@@ -80,6 +90,8 @@ class Matcher:
 
     def _odds(self, question: str, passages: Sequence[int]) -> dict[int, float]:
         """Each passage gets a made-up date, so that an undated one can answer "when" too."""
+        if not passages:
+            return {}
         excerpt = self.index.excerpt(passages)
         parts = [f"On May {day}, {text}" for day, text in enumerate(excerpt.texts, start=1)]
         chances = sigmoid(self.reader.weigh(question, parts) / _ODDS_SCALE)
@@ -112,6 +124,12 @@ def _own_words(mention: Mention) -> set[int]:
     return {parse.words[n].span.start for n in (*clause.words, *subject_words(parse, clause))}
 
 
+def _lacks_the_event(search: Search, covered: Floats) -> bool:
+    """Whether only names are found: "Ann Lee" of "Ann Lee had surgery"."""
+    common = [term.span.text.islower() and not is_light(term) for term in search.terms]
+    return any(common) and covered[common].max() < _JUST_BEFORE + 0.05
+
+
 def _prior(entry: Entry, mention: Mention, real: bool) -> float:
     """An event is best taken where it is told and dated, not where it is referred to."""
     statement, start = mention.statement, mention.span.start
@@ -119,7 +137,7 @@ def _prior(entry: Entry, mention: Mention, real: bool) -> float:
     is_background = _BACKGROUND.search(mention.document.text[max(start - 40, 0) : start].lower())
     return (
         0.08 * entry.key
-        + 0.08 * (entry.dated_by not in (None, "bounded"))
+        + _DATED * (entry.dated_by not in (None, "bounded"))
         + 0.03 * is_head
         - 0.1 * bool(is_background)
         - 0.1 * bool(statement and statement.block.kind == "heading")

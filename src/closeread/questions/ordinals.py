@@ -12,9 +12,11 @@ _NUMBERS |= {"again": 2, "repeat": 2, "last": -1, "final": -1, "latest": -1}
 # Lower case only: "First National" is a name. "Last night" and "the 3rd of May" are times.
 _ORDINAL = re.compile(
     rf"\b({'|'.join(_NUMBERS)})\b"
-    r"(?! (?:of |night|week|month|year|\w+day|floor|degree|aid|[A-Z][a-z]+ \d))"
+    r"(?! (?:of |night|week|month|year|\w+day|floor|degree"
+    r"|aid|patient|case|officer|[A-Z][a-z]+ \d))"
 )
 _LIKE = 0.22  # below the best wording: like events differ in their details
+_NEAR = 0.3  # below the best score
 _NEARBY = 40  # characters
 
 
@@ -35,7 +37,8 @@ def by_ordinal(words: str, matches: Sequence[Match], places: Mapping[str, int]) 
         if match is best
         or (
             match.wording >= best.wording - _LIKE
-            and match.score >= best.score - 2 * _LIKE
+            and match.head >= best.head - _LIKE
+            and match.score >= best.score - _NEAR
             and match.entry.status == best.entry.status
         )
     ]

@@ -45,8 +45,12 @@ def quote_of(match: Match) -> Quote:
     return next(holding, match.entry.mentions[0])
 
 
+def shortened(text: str, most: int = 2 * _LABEL_WORDS) -> str:
+    words = text.split()
+    return " ".join(words[:most]) + " …" * (len(words) > most)
+
+
 def label(entry: Entry) -> str:
     """An entry in a few words, with its own time."""
-    words = entry.text.split()
-    text = " ".join(words[:_LABEL_WORDS]) + " …" * (len(words) > _LABEL_WORDS)
-    return f'"{text}"' + (f" ({entry.when})" if entry.dated_by not in (None, "bounded") else "")
+    when = f" ({entry.when})" if entry.dated_by not in (None, "bounded") else ""
+    return f'"{shortened(entry.text, _LABEL_WORDS)}"{when}'

@@ -233,7 +233,7 @@ def _events(asked: Span, front: Span | None) -> Related | Between | None:
         if content_stems(forms.ONGOING.sub("", forms.ONLY.sub("", time.text))) - _VAGUE:
             query = replace(query, anchor=Phrase(time, time.text))
             opening = asked if front else cut(asked, 0, time.start - asked.start)
-    only = forms.ONLY.search(opening.text)
+    only = forms.ONLY.search(opening.text.replace(about.text, "") if about else opening.text)
     return replace(
         query,
         only=None if not only else "first" if only["first"] else "last",

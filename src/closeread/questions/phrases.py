@@ -71,7 +71,7 @@ def pair(span: Span, joined_by: str) -> tuple[Phrase, Phrase] | None:
     first, second = cut(span, 0, join.start()), cut(span, join.end())
     if not (find_words(first.text) and find_words(second.text)):
         return None
-    return _sharing(first, second), phrase(second)
+    return _sharing(first, second), _completed(second, first)
 
 
 def alternatives(span: Span) -> tuple[Phrase, ...]:
@@ -85,7 +85,20 @@ def alternatives(span: Span) -> tuple[Phrase, ...]:
     parts = [cut(span, start, end) for start, end in zip(starts, ends, strict=True)]
     if not all(find_words(part.text) for part in parts):
         return ()
-    return (*(_sharing(part, parts[-1]) for part in parts[:-1]), phrase(parts[-1]))
+    return (*(_sharing(part, parts[-1]) for part in parts[:-1]), _completed(parts[-1], parts[0]))
+
+
+def _completed(second: Span, first: Span) -> Phrase:
+    """ "The sale of A or of B", "Ann's call or Bo's", "the first fall or the second"."""
+    opening = second.text.split()[0].lower()
+    if opening in lexicon.PREPOSITIONS and f" {opening} " in first.text:
+        return Phrase(second, f"{first.text.partition(f' {opening} ')[0]} {second.text}")
+    shared = re.search(r"['’]s ", first.text) if re.search(r"['’]s$", second.text) else None
+    if _ORDINAL_ALONE.fullmatch(second.text):
+        shared = _ORDINAL.search(first.text)
+    return (
+        Phrase(second, f"{second.text} {first.text[shared.end() :]}") if shared else phrase(second)
+    )
 
 
 def _sharing(first: Span, second: Span) -> Phrase:
@@ -107,4 +120,4 @@ def main_clause(span: Span) -> re.Match[str] | None:
             return 0
         return 1 + 2 * found[0].lower().startswith(("did", "do")) + (after in _OPENERS)
 
-    return max(reversed(auxiliaries), key=fitness, default=None)
+    return max(filter(fitness, reversed(auxiliaries)), key=fitness, default=None)

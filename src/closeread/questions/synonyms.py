@@ -35,7 +35,8 @@ ask request seek demand apply petition move motion call_for; answer reply respon
 call phone ring telephone contact page dial reach_out; mail email letter message write notice;
 send dispatch forward transmit submit post mail ship deliver;
 give hand provide supply deliver pass hand_over administer grant issue;
-receive get obtain acquire collect; issue publish release announce put_out unveil post print;
+receive get obtain acquire collect; issue publish release announce put_out unveil post print
+  come_out;
 declare proclaim announce pronounce raise open;
 approve authorise authorize grant allow permit accept agree consent go-ahead clear sign_off endorse
   confirm ratify uphold green-light;
@@ -61,9 +62,10 @@ bear born birth deliver; marry wed wedding marriage; divorce separate; bury fune
 enrol enroll enter attend matriculate join go_up start study; graduate degree;
 arrive reach come get present land turn_up show_up enter; leave depart take_off sail set_off exit;
 return come_back go_back readmit back revisit; move transfer relocate go shift emigrate take bring;
-travel trip journey fly flight drive; land touch_down touchdown; descend descent; climb ascend;
+travel trip journey fly flight drive; land touch_down touchdown ditch; descend descent; climb
+  ascend;
 divert reroute redirect; evacuate escape flee; rescue save;
-admit admission hospitalise hospitalize present; discharge home;
+admit admission readmit hospitalise hospitalize present; discharge home;
 operation surgery surgical procedure operate laparotomy laparoscopy theatre;
 cut lyse divide incise sever; scan imaging ct mri ultrasound tomography; x-ray radiograph xray;
 diagnose diagnosis find confirm; treat treatment therapy prescribe medication course;
@@ -76,11 +78,18 @@ restart reboot bounce recycle kick cycle; recreate rebuild reprovision;
 fail failure crash break go_down down outage downtime offline unavailable error abort incident die;
 restore recover resolve back come_back online normal operational healthy work;
 kill terminate delete wipe remove drop purge destroy erase; run execute perform trigger;
-alert alarm page warning; problem issue fault bug error trouble defect; lose loss miss;
+alert alarm page warning; problem issue fault bug error trouble defect outage incident; lose loss
+  miss;
 try attempt; retry repeat redo; replay reprocess rerun; copy backup back_up snapshot;
 help assist support aid; delay postpone defer adjourn put_off reschedule;
 doctor physician gp clinician; airplane aircraft plane flight; car vehicle; ship vessel boat;
 customer client user; company firm; house home; hotel lodge inn; trash garbage rubbish bin;
+tumour tumor cancer mass lesion malignancy; antibiotic antimicrobial; steroid corticosteroid;
+learn hear know aware realise realize find_out notice discover; choose select elect decide opt pick;
+expire run_out lapse exhaust deplete; fill fill_up refuel fuel top_up top_off; spin rotate yaw;
+separate break_up come_apart detach split; break_off abandon discontinue abort;
+complain report protest; help relieve improve benefit; suspect suspicion;
+lag fall_behind delay slow; tamper compromise alter; mayday distress emergency;
 new extra additional fresh; same similar; final last; broken faulty bad
 """
 
@@ -112,3 +121,15 @@ diagnose diagnosis; analyse analyze analysis; sign signature; fail failure; clos
 pay payment; repay repayment; steal theft; detain detention; convict conviction; bleed blood;
 complain complaint; revoke revocation; compel compulsion; expel expulsion; refuse refusal
 """
+
+# What the form of a word's stem says of its sense.
+FORMS = {
+    r"\w{3}ectomi$": "surgery excise",
+    r"\w{3}(?:tomi|stomi|plasti|pexi|rrhaphi)$": "surgery",
+    r"\w{3}(?:scopi|graphi|gram)$": "imaging",
+    r"\w{3}oma$": "tumour",
+    r"\w{3}(?:cillin|mycin|micin|oxacin|cyclin|penem)$|^cef": "antibiotic",
+    r"\w{3}(?:ison|olon|ason)$": "steroid",
+    r"^un(?:ban|block|lock|freez|suspend)": "lift",
+    r"^extub": "extract",
+}

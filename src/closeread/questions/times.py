@@ -10,7 +10,7 @@ from closeread.chronology.solver import CALENDAR
 from closeread.documents.document import Quote
 from closeread.timex.asked import read_asked
 from closeread.timex.periods import describe
-from closeread.timex.values import DAY, MINUTE, Period
+from closeread.timex.values import DAY, MINUTE, Period, Time
 
 _BOUNDED = 0.75  # how sure the place of an entry is that only its neighbours date
 
@@ -130,3 +130,9 @@ class AskedTime:
         if high < window.low + slack:
             return "before"
         return "after" if low > window.high - slack else None
+
+
+def time_in(chronology: Chronology, words: Quote) -> Time | None:
+    """The first time expression that the words touch."""
+    times = chronology.evidence.times[words.source].times
+    return next((t for t in times if t.span.start < words.end and words.start < t.span.end), None)

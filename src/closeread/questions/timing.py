@@ -1,28 +1,39 @@
 """When an event happened: on the calendar, or in the text's own words."""
 
+import re
 from dataclasses import replace
 
 from closeread.chronology.chronology import Chronology
 from closeread.chronology.results import Bounds
 from closeread.documents.document import Quote
 from closeread.questions.endings import names_an_end, start_and_end
-from closeread.questions.facts import extract_at
+from closeread.questions.facts import extract, extract_at
 from closeread.questions.finding import Finder, Found
 from closeread.questions.matching import Match
+from closeread.questions.ordinals import ordinal_in
 from closeread.questions.outcomes import Result, not_found, quote_of, unknown
 from closeread.questions.queries import When
-from closeread.questions.times import day_of
+from closeread.questions.times import day_of, time_in
 from closeread.temporal.results import Reply
 from closeread.timex.periods import describe, iso
+from closeread.timex.values import Time
 
 _NOTES = {"future": " (yet to come)", "uncertain": " (if it happened)"}
+_RELATIVE = re.compile(
+    r"(?i)(?:\w+ ){0,3}?(?:after|before|during|while|when|upon|on|at|following|prior)"
+    r"(?: [^ ,]+){1,9}"
+)
+_AS_GOOD = 0.25
+_SURE, _SURE_IF_FOUND = 0.9, 0.5
 _NO_BOUNDS = Bounds(None, None)
 
 
 def when(query: When, finder: Finder) -> Result:
     found = finder.find(query.event, asked=query.asked.text, real=not query.future)
+    if not finder.picked and query.edge != "end":
+        found = _dated(found)
     if (match := found.best) is None:
-        return not_found([found])
+        return (not found.rivals and _from_anywhere(query, finder, [])) or not_found([found])
     if match.mention.status == "negated":
         reply = Reply(text="The text says that it did not happen.", evidence=[quote_of(match)])
         return Result(outcome="none", reply=reply, found=[found])
@@ -40,6 +51,8 @@ def when(query: When, finder: Finder) -> Result:
     if entry.dated_by in (None, "bounded"):
         if result := _in_its_words(query, found, match, finder):
             return result
+        if result := _from_anywhere(query, finder, [found]):
+            return result
         if not day_of(chronology, entry):
             bounds = f" By the order of events it was {entry.when}." if entry.when else ""
             result = unknown(f"The text gives it no date.{bounds}", [found])
@@ -54,6 +67,40 @@ def when(query: When, finder: Finder) -> Result:
         **vars(entry.begins or (entry.ends if entry.lasts else None) or _NO_BOUNDS),
     )
     return Result(reply=reply, found=[found])
+
+
+def _dated(found: Found) -> Found:
+    """Of an event told twice and not joined, the telling that has a date."""
+    best = found.best
+    if best is None or not best.entry.guessed or ordinal_in(found.phrase.text) not in (None, 1):
+        return found
+    for rival in found.rivals:
+        is_alike = rival.head >= best.head - _AS_GOOD and rival.wording >= best.wording - _AS_GOOD
+        if is_alike and not rival.entry.guessed and rival.entry.status == best.entry.status:
+            others = [one for one in found.rivals if one is not rival]
+            return Found(found.phrase, rival, [best, *others])
+    return found
+
+
+def _from_anywhere(query: When, finder: Finder, found: list[Found]) -> Result | None:
+    """A time that the extractive reader is sure of, where no entry gives one."""
+    extracted = None if finder.picked else extract(query.asked.text, finder.matcher)
+    if extracted is None or extracted.score < (_SURE_IF_FOUND if found else _SURE):
+        return None
+    time = time_in(finder.matcher.chronology, extracted.words)
+    if time is None:
+        return None
+    reply = Reply(text=extracted.text, evidence=[extracted.passage], **vars(_bounds(time)))
+    return Result(reply=reply, found=found)
+
+
+def _bounds(time: Time | None) -> Bounds:
+    if time is None or time.period is None:
+        return _NO_BOUNDS
+    earliest, latest = iso(time.period)[0], iso(time.until or time.period)[1]
+    if time.relation in ("before", "by"):
+        return Bounds(None, latest)
+    return Bounds(earliest, None if time.relation == "after" else latest)
 
 
 def _end(chronology: Chronology, match: Match) -> Reply | None:
@@ -87,13 +134,12 @@ def _in_its_words(query: When, found: Found, match: Match, finder: Finder) -> Re
     extracted = extract_at(query.asked.text, match.mention, finder.matcher)
     if extracted is None:
         return None
-    words = extracted.words
-    times = finder.matcher.chronology.evidence.times[words.source].times
-    overlapping = (
-        one for one in times if one.span.start < words.end and words.start < one.span.end
-    )
-    period = next((time.period for time in overlapping if time.relation == "at"), None)
-    earliest, latest = iso(period) if period else (None, None)
+    words, time = extracted.words, time_in(finder.matcher.chronology, extracted.words)
+    if not (time or _RELATIVE.fullmatch(extracted.text)):
+        return None
+    bounds = _bounds(time)
+    if bounds == _NO_BOUNDS and query.edge != "end":
+        bounds = match.entry.begins or bounds
     evidence = _with_time(quote_of(match), words)
-    reply = Reply(text=extracted.text, evidence=evidence, earliest=earliest, latest=latest)
+    reply = Reply(text=extracted.text, evidence=evidence, **vars(bounds))
     return Result(reply=reply, found=[found])
