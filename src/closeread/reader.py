@@ -138,9 +138,9 @@ class TemporalReader:
         direct = {
             number: question
             for number, question in fitting.items()
-            if routing.is_torques_kind(queries[number], question.parsed)
+            if routing.is_torques_kind(queries[number], question.parsed, documents[0].text)
         }
-        answers |= self._ask_network(documents[0], direct, sure_only=True)
+        answers |= self._ask_network(documents[0], direct)
         if rest := [number for number in range(len(asked)) if number not in answers]:
             case = self.read(documents, date=date, day_first=day_first, corrections=corrections)
             case.unread = unread
@@ -153,8 +153,6 @@ class TemporalReader:
         document: Document,
         questions: Mapping[int, Question],
         offset: int | None = None,
-        *,
-        sure_only: bool = False,
     ) -> dict[int, Answer]:
         if not questions:
             return {}
@@ -165,7 +163,6 @@ class TemporalReader:
                 network_answer(document, scan, question, found, offset), warnings=list(doubts)
             )
             for (number, question), found in zip(questions.items(), scan.findings, strict=True)
-            if not (sure_only and routing.is_a_guess(question.parsed, scan, found))
         }
 
     def _ask_paper_model(

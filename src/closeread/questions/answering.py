@@ -69,7 +69,7 @@ class Answerer:
         first = result.found[0] if result.found else None
         anchor = first.best.mention.span if first and first.best else result.time
         connective = getattr(query, "connective", None)
-        events = [event for pair in result.listed for event in self._events(*pair)]
+        events = [event for pair in result.related for event in self._events(*pair)]
         sources = {document.source: number for number, document in enumerate(documents)}
         return Answer(
             question=question,

@@ -1,8 +1,9 @@
 """Whether something happened, whether it came before or after something, and which came first."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from closeread.chronology.chronology import Chronology, Relation
+from closeread.chronology.chronology import Chronology, Relation, Verdict
 from closeread.chronology.results import Entry
 from closeread.english.lexicon import stems
 from closeread.questions.denials import denies, find_denial
@@ -10,7 +11,7 @@ from closeread.questions.finding import Finder, Found
 from closeread.questions.matching import Match
 from closeread.questions.outcomes import Result, label, not_found, quote_of, shortened, unknown
 from closeread.questions.queries import Phrase, Whether, WhichFirst
-from closeread.questions.times import AskedTime, day_of
+from closeread.questions.times import AskedTime, day_of, interval
 from closeread.temporal.results import Reply
 from closeread.text.words import find_words, stem
 
@@ -21,15 +22,35 @@ _OPEN = "The text leaves their order open."
 _NOT_SO = {"negated": "No: the text says that it did not happen", "future": "No: it is yet to come"}
 
 
-def relation(chronology: Chronology, one: Entry, other: Entry) -> Relation | None:
-    """How `one` starts in relation to `other`; None where the text leaves that open."""
-    verdict = chronology.relations(chronology.event(other)).get(chronology.event(one))
-    return verdict.relation if verdict else None
+def sides_of(chronology: Chronology, anchor: Entry) -> dict[str, Verdict]:
+    """How each entry starts in relation to `anchor`, by id; open ones are left out.
+
+    Where the anchor has an end of its own, "after" means after that end.
+    """
+    event, network = chronology.event(anchor), chronology.solution.network
+    relations, ends = chronology.relations(event), chronology.datings[anchor.id].ends
+    earlier = dict(network.reached(2 * event.number + 1, forward=False))
+    sides = {}
+    for entry in chronology.entries:
+        other = chronology.event(entry)
+        verdict = relations.get(other)
+        if verdict and verdict.relation == "after" and anchor.lasts and ends and ends.low:
+            low = interval(chronology, entry, ends.axis).low
+            if 2 * other.number in earlier:
+                verdict = replace(verdict, relation="during")
+            elif low and low.seconds < ends.low.seconds:
+                verdict = None
+        if verdict:
+            sides[entry.id] = verdict
+    return sides
 
 
 def _order(chronology: Chronology, one: Match, other: Match) -> Relation | None:
     if one.entry is not other.entry:
-        return relation(chronology, one.entry, other.entry)
+        side = sides_of(chronology, other.entry).get(one.entry.id)
+        if side is None and (back := sides_of(chronology, one.entry).get(other.entry.id)):
+            return "after" if back.relation == "before" else "before"
+        return side.relation if side else None
     # One row may tell several things: "she was intubated and moved to the ward".
     ours, theirs = (chronology.solution.event_of[match.mention] for match in (one, other))
     verdict = chronology.relations(theirs).get(ours)

@@ -19,7 +19,9 @@ LEAD_IN = _form(
       |do (?:you|we) know |(?:i|we)(?:['’]d| would)? (?:like|want|need) to know\s+
       |i (?:wonder|was wondering),? |according to the \w+(?: \w+)?, )?"""
 )
-LATER_QUESTION = _form(rf"[.?!:;] (?={_OPENING}|(?:can|please|tell|list|i)\b)")
+LATER_QUESTION = _form(
+    rf"(?:[?!:;]|\.(?= (?-i:[A-Z]))) (?={_OPENING}|(?:can|please|tell|list|i)\b)"
+)
 FRONTED = _form(rf"(?!{_OPENING})(?P<front>.+), (?P<rest>{_OPENING}.*)")
 
 WHEN = _form(

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from closeread.chronology.chronology import Chronology, Relation, Verdict
+from closeread.chronology.chronology import Relation, Verdict
 from closeread.chronology.results import Entry
 from closeread.datasets.examples import Status
-from closeread.questions.comparing import names_a_start
+from closeread.questions.comparing import names_a_start, sides_of
 from closeread.questions.finding import Finder, Found
 from closeread.questions.outcomes import Result, label, not_found, unknown
 from closeread.questions.queries import Between, Phrase, Related
@@ -44,7 +44,7 @@ def related(query: Related, finder: Finder) -> Result:
         return not_found([found])
     if query.direction == "after" and names_a_start(query.anchor.text):
         wanted.add("during")
-    sides = _sides(chronology, found.best.entry)
+    sides = sides_of(chronology, found.best.entry)
     return _against(
         _listed(_on_sides(entries, (sides, wanted)), query.only), [found], entries, sides
     )
@@ -64,7 +64,7 @@ def between(query: Between, finder: Finder) -> Result:
         return not_found(found)
     entries = [entry for entry in entries if entry not in ends]
     # An event is no part of what lies between it and another, but a day or a minute is.
-    limits = [(_sides(chronology, end), False) for end in ends]
+    limits = [(sides_of(chronology, end), False) for end in ends]
     limits += [(time.narrowed().sides(), True) for time in times if time]
     inside = max(
         (
@@ -106,12 +106,6 @@ def _about(about: Phrase, entries: list[Entry], finder: Finder) -> list[Entry]:
     ]
 
 
-def _sides(chronology: Chronology, anchor: Entry) -> Sides:
-    relations = chronology.relations(chronology.event(anchor))
-    pairs = ((entry.id, relations.get(chronology.event(entry))) for entry in chronology.entries)
-    return {name: verdict for name, verdict in pairs if verdict}
-
-
 def _on_sides(
     entries: Iterable[Entry], *tests: tuple[Sides, set[Relation]]
 ) -> list[tuple[Entry, float]]:
@@ -131,7 +125,11 @@ def _listed(scored: list[tuple[Entry, float]], only: str | None = None) -> Resul
     named = "; ".join(label(entry) for entry, _ in listed[:_NAMED])
     more = f"; and {len(listed) - _NAMED} more" if len(listed) > _NAMED else ""
     evidence = [entry.mentions[0] for entry, _ in listed]
-    return Result(reply=Reply(text=f"{named}{more}.", evidence=evidence), listed=listed)
+    return Result(
+        reply=Reply(text=f"{named}{more}.", evidence=evidence),
+        listed=listed,
+        related=listed if only else scored,
+    )
 
 
 def _against(result: Result, found: Sequence[Found], entries: list[Entry], placed: Sides) -> Result:

@@ -18,6 +18,7 @@ class Result:
     reply: Reply | None = None
     found: Sequence[Found] = ()
     listed: Sequence[tuple[Entry, float]] = ()  # with how sure each one's place is
+    related: Sequence[tuple[Entry, float]] = ()  # those, and the minor entries that fit too
     time: Quote | None = None  # where the text states the time that the question names
     warnings: list[str] = field(default_factory=list)
 

@@ -108,13 +108,16 @@ def _end(chronology: Chronology, match: Match) -> Reply | None:
     event, claim = chronology.event(match.entry), chronology.datings[match.entry.id].claim
     stop = next((at for at in event.dates if at.point.is_end and at.dated_by != "bounded"), None)
     if stop:
-        text = describe(stop.period)
+        period = stop.period
     elif claim and event.length:
         start, seconds = claim.period, event.length.seconds
-        text = describe(replace(start, start=start.start + seconds, end=start.end + seconds))
+        period = replace(start, start=start.start + seconds, end=start.end + seconds)
     else:
         return None
-    return Reply(text=text, evidence=[quote_of(match)], **vars(match.entry.ends or _NO_BOUNDS))
+    earliest, latest = iso(period)
+    return Reply(
+        text=describe(period), evidence=[quote_of(match)], earliest=earliest, latest=latest
+    )
 
 
 def _stated(chronology: Chronology, match: Match) -> Quote | None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, cast
 
 from closeread.text.spans import Span
@@ -90,6 +91,7 @@ class ParsedQuestion:
         return self.direction if self.modality == "actual" else self.modality
 
 
+@lru_cache(maxsize=256)
 def parse_question(question: str) -> ParsedQuestion:
     connective = _STRONG.search(question) or _WEAK.search(question)
     direction: Direction | None = None
