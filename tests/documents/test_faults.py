@@ -44,8 +44,8 @@ RIGHT = {
         "The shop closed on 2022-05-07.",
         "It reopened on 9 September 2022.",
     ],
-    "del.html": ["The launch was delayed.", "It cost 10^6 in 2019^1."],
-    "superscript.docx": ["The pipe burst in 2019^1 and cost 10^6 euros."],
+    "del.html": ["The launch was delayed.", "It cost 10^6 in 2019[1]."],
+    "superscript.docx": ["The pipe burst in 2019[1] and cost 10^6 euros."],
     "strike.docx": [
         "The launch was delayed.",
         "The pump failed.",

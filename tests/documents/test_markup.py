@@ -91,7 +91,7 @@ def test_one_report_has_the_same_blocks_in_every_format(kind):
     content = REPORTS[kind]()
     assert blocks(content, "upload") == [
         ("heading", 2, 0, "Café"),
-        ("paragraph", 0, 0, "It was late in 2019^1."),
+        ("paragraph", 0, 0, "It was late in 2019[1]."),
         ("row", 0, 0, ["Time", "What"]),
         ("row", 0, 0, ["", "a | b"]),
     ]
@@ -135,9 +135,10 @@ def test_a_table_that_lays_out_a_page_has_no_rows():
 @pytest.mark.parametrize(
     ("markup", "text"),
     [
+        ("5 m<sup>2</sup>, says Smith<sup>3</sup>", "5 m^2, says Smith[3]"),
         ("the 4<sup>th</sup>", "the 4th"),
         ("10<sup>-<b>3</b></sup>", "10^-3"),
-        ("in 2019<sup>a</sup>", "in 2019^a"),
+        ("in 2019<sup>a</sup>", "in 2019[a]"),
         ("It fell.<sup>2</sup> It", "It fell.[2] It"),
         ("in 2019<sup><a>[3]</a></sup>", "in 2019[3]"),
         ("<sup>14</sup>C and CO<sub>2</sub>", "14C and CO2"),

@@ -107,7 +107,7 @@ def test_a_turned_page_is_read_and_a_stamp_in_its_margin_cuts_no_sentence():
 
 def test_a_list_mark_is_no_cell_and_a_footnote_mark_no_digit():
     item = at(50, 700, "12.") + b"BT /F1 12 Tf 90 700 Td (It burst in 2019) Tj "
-    assert page(item, b"/F1 8 Tf 4 Ts (1) Tj /F1 12 Tf 0 Ts (.) Tj ET") == "12. It burst in 2019^1."
+    assert page(item, b"/F1 8 Tf 4 Ts (1) Tj /F1 12 Tf 0 Ts (.) Tj ET") == "12. It burst in 2019[1]."
 
 
 @pytest.mark.parametrize(
@@ -158,6 +158,10 @@ def test_a_footnote_cuts_no_sentence():
     ]
     heading = at(50, 140, "What the court found in the end", 16)
     assert page(heading, notes).startswith("What the court found")
+
+
+def test_a_sections_number_is_no_cell():
+    assert page(at(50, 700, "1.1") + at(100, 700, "History of flight")) == "1.1 History of flight"
 
 
 def test_blank_pages_are_counted():

@@ -51,8 +51,8 @@ class Writer:
 
     @property
     def last(self) -> str:
-        """The character that the next text would follow."""
-        return " " if self._gap or not self._parts else self._parts[-1][-1]
+        """The words that the next text would follow."""
+        return " " if self._gap or not self._parts else self._parts[-1]
 
     def gap(self, gap: int) -> None:
         self._gap = max(self._gap, gap)

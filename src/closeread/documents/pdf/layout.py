@@ -88,7 +88,8 @@ def _leadings(pieces: list[Piece]) -> dict[int, float]:
 
 
 def _lines_above_row(cell: Cell, piece: Piece, *, is_first: bool) -> int:
-    if level_with(cell[-1], piece) and not cell[-1].text[0].islower():
+    runs_on = cell[-1].text[0].islower() or (cell[-1].bold and not is_first)  # as in a header
+    if level_with(cell[-1], piece) and not runs_on:
         return len(cell) - 1
     crossing = [index for index, line in enumerate(cell, start=1) if line.right > piece.left]
     return crossing[-1] if crossing and is_first else 0

@@ -10,6 +10,7 @@ from closeread.documents.pdf.words import Piece
 from closeread.documents.superscripts import superscript
 
 LIST_MARK = re.compile(r"[•◦▪■●○‣·☐☒*–-]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|\[\d{1,3}\]")
+_SECTION = re.compile(r"\d{1,2}(?:\.(?:\d|[1-9]\d))*\.?")
 _SENTENCE_END = re.compile(r"[.!?:;][\"'”’)]*(?:\[\d+\])?$")
 # Gaps, as multiples of the font's size.
 _TOUCHING, _WIDER_THAN_A_SPACE, _WIDER_THAN_JUSTIFIED = 0.12, 0.8, 2.5
@@ -135,7 +136,11 @@ def _joined(words: list[Piece]) -> Piece:
 
 
 def _with_list_marks(line: list[Piece]) -> list[Piece]:
-    """A bullet or a paragraph's number is no cell of a table."""
-    if len(line) == 2 and LIST_MARK.fullmatch(line[0].text):
-        return [_joined(line)]
+    """A bullet, or the number of a paragraph or section, is no cell of a table."""
+    if len(line) != 2:
+        return line
+    mark, words = line
+    numbers_section = _SECTION.fullmatch(mark.text) and (words.bold or "." in mark.text)
+    if LIST_MARK.fullmatch(mark.text) or (numbers_section and words.text[0].isupper()):
+        return [replace(_joined(line), hang=words.left - mark.left)]
     return line
