@@ -11,59 +11,55 @@ from pathlib import Path
 from local_server import HOST, Loader, local_server
 from playwright.sync_api import Page, sync_playwright
 
-from closeread.samples import OUTAGE
+from closeread.samples import COLD_STORE
 
 README_PICTURE = Path(__file__).parents[1] / "docs" / "images" / "page.png"
 MOST_BYTES = 250_000
 LOOKS = {
-    "wide-light": {"viewport": {"width": 1280, "height": 860}, "color_scheme": "light"},
-    "wide-dark": {"viewport": {"width": 1280, "height": 860}, "color_scheme": "dark"},
+    "wide-light": {"viewport": {"width": 1360, "height": 900}, "color_scheme": "light"},
+    "wide-dark": {"viewport": {"width": 1360, "height": 900}, "color_scheme": "dark"},
     "narrow-light": {"viewport": {"width": 390, "height": 844}, "color_scheme": "light"},
 }
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 FLAGS += ["--disable-lcd-text"]  # coloured fringes look wrong when scaled, and compress badly
 
 
-def select_the_outage(page: Page) -> None:
-    """Click the event nearest to "The outage began", whichever word the model marked."""
-    marks = page.locator("mark.event")
-    for word in ("began", "outage", ""):
-        if (found := marks.filter(has_text=word)).count():
-            found.first.click()
-            break
-    page.mouse.move(0, 0)
-
-
-def run_task(page: Page) -> None:
-    page.click("#run")
-    wait_for_result(page)
-
-
-def wait_for_result(page: Page) -> None:
-    page.wait_for_selector(".view:visible, #error:visible")
+def settle(page: Page) -> None:
+    page.wait_for_selector("main[aria-busy=false]")
     if page.is_visible("#error"):
         raise SystemExit(page.inner_text("#error"))
 
 
+def turn_to(page: Page, pane: str) -> None:
+    """On a narrow screen the panes take turns."""
+    if page.is_visible(".turns"):
+        page.locator(".turns").get_by_text(pane).click()
+
+
 def tour(page: Page, url: str, folder: Path, look: str) -> None:
     def shoot(name: str) -> None:
-        page.screenshot(path=folder / f"{name}-{look}.png", full_page=True)
+        page.mouse.move(0, 0)
+        page.screenshot(path=folder / f"{name}-{look}.png", animations="disabled", caret="hide")
 
     page.goto(url)
     shoot("page-start")
-    page.get_by_role("button", name=OUTAGE.title).click()
-    wait_for_result(page)
-    select_the_outage(page)
+    page.get_by_role("button", name=COLD_STORE.title).click()
+    turn_to(page, "Questions")
+    for question in reversed(COLD_STORE.questions[:2]):
+        page.fill("#question", question)
+        page.press("#question", "Enter")
+        settle(page)
+    shoot("page-answers")
+    turn_to(page, "Chronology")
+    page.locator(".row", has_text="condemned").first.click()
+    page.eval_on_selector(".details", "node => node.scrollIntoView({block: 'end'})")
     shoot("page-timeline")
+    page.click("#show-export")
+    shoot("page-export")
     with page.expect_download() as download:
         page.get_by_role("button", name="HTML").click()
     download.value.save_as(folder / "report.html")
-    for task in ("ask", "choose"):
-        page.click(f"#tab-{task}")
-        run_task(page)
-        shoot(f"page-{task}")
     page.goto((folder / "report.html").resolve().as_uri())
-    select_the_outage(page)
     shoot("report")
 
 

@@ -1,8 +1,9 @@
 """Load the server from many clients on loopback: python benchmarks/serve_load.py
 
 Every request has a text of its own, so no cache can answer it, and every reply is compared
-afterwards with a direct call. Exits with 1 on a wrong reply, on any status but 200 or a 503 with
-Retry-After, or if the server's memory grows by more than a tenth.
+afterwards with a direct call. A quarter of the tasks read a case and then correct, ask and export
+it, leaving it for the server to forget. Exits with 1 on a wrong reply, on any status but 200 or
+a 503 with Retry-After, or if the server's memory grows by more than a tenth.
 """
 
 import argparse
@@ -20,11 +21,13 @@ from typing import Any
 import psutil
 from local_server import HOST, Loader, local_server
 
+from closeread.exports import export_entries
 from closeread.samples import SAMPLES
 
-TASKS = ("ask", "timeline", "choose")
+TASKS = ("ask", "timeline", "choose", "cases")
 WARM_UP = len(TASKS) * len(SAMPLES)
 MOST_GROWTH = 1.1
+CORRECTED_DATE = "2023-12-01"
 
 
 @dataclass(frozen=True)
@@ -41,13 +44,22 @@ def request_for(number: int) -> tuple[str, dict[str, Any]]:
     fields: dict[str, Any] = {"text": f"Reference {number}.\n\n{sample.text}"}
     if task == "choose":
         return task, fields | {"question": sample.blank_question, "options": list(sample.options)}
-    if task == "ask":
+    if task in ("ask", "cases"):
         fields["questions"] = list(sample.questions)
     return task, fields | {"date": sample.date}
 
 
 def direct_call(number: int, temporal: Any, choice: Any) -> Any:
     task, fields = request_for(number)
+    if task == "cases":
+        case = temporal.read({"note.txt": fields["text"]}, date=fields["date"])
+        corrected = case.correct("date", case.entries[-1], begins=CORRECTED_DATE)
+        key = [entry for entry in corrected.entries if entry.key]
+        return [
+            corrected.timeline.to_dict(),
+            [corrected.ask(question).to_dict() for question in fields["questions"]],
+            export_entries(key, "md", title="Chronology").decode(),
+        ]
     if task == "ask":
         return [answer.to_dict() for answer in temporal.ask_many(**fields)]
     return (temporal.timeline if task == "timeline" else choice.choose)(**fields).to_dict()
@@ -68,7 +80,36 @@ def fetch(port: int, path: str, fields: dict[str, Any] | None = None) -> Reply:
 
 def post(port: int, number: int) -> Reply:
     task, fields = request_for(number)
-    return fetch(port, f"/v1/{task}", fields)
+    return review(port, fields) if task == "cases" else fetch(port, f"/v1/{task}", fields)
+
+
+def review(port: int, fields: dict[str, Any]) -> Reply:
+    """The replies of the four steps as one, or the first that failed."""
+    started = time.perf_counter()
+    documents = [{"name": "note.txt", "text": fields["text"]}]
+    read = fetch(port, "/v1/cases", {"documents": documents, "date": fields["date"]})
+    if read.status != 200:
+        return read
+    case = json.loads(read.body)
+
+    def step(route: str, body: dict[str, Any]) -> Reply:
+        while (reply := fetch(port, f"/v1/cases/{case['id']}/{route}", body)).retry_after:
+            time.sleep(float(reply.retry_after))
+        return reply
+
+    quote = case["timeline"]["entries"][-1]["mentions"][0]
+    at = {key: quote[key] for key in ("source", "start", "end")}
+    corrected = step("correct", {"kind": "date", "at": at, "begins": CORRECTED_DATE})
+    if corrected.status != 200:
+        return corrected
+    made = json.loads(corrected.body)
+    kept = {"corrections": made["corrections"]}
+    asked = step("ask", kept | {"questions": [{"question": one} for one in fields["questions"]]})
+    exported = step("export", kept | {"format": "md"})
+    if failed := [reply for reply in (asked, exported) if reply.status != 200]:
+        return failed[0]
+    body = json.dumps([made["timeline"], json.loads(asked.body), exported.body.decode()])
+    return Reply(200, None, body.encode(), time.perf_counter() - started)
 
 
 def client(port: int, numbers: Iterator[int], until: float) -> dict[int, Reply]:
