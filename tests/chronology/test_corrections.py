@@ -229,6 +229,7 @@ def test_the_file_may_lie_in_the_folder_of_its_case(case, tmp_path):
 def test_whatever_is_accepted_holds_and_reads_back(case, steps):
     for kind, first, second, month in steps:
         quotes = [quote for one in case.entries for quote in one.mentions]
+        quotes += [words_in("letter.txt", "a cheque")]
         other = quotes[second % len(quotes)] if kind in ("merge", "split", "before") else None
         values = {"date": {"begins": f"2021-0{month}"}, "reword": {"text": "New"}}.get(kind, {})
         try:
@@ -237,6 +238,8 @@ def test_whatever_is_accepted_holds_and_reads_back(case, steps):
             continue
     again = case.with_corrections(case.corrections.to_dict())
     assert again.timeline == case.timeline
+    for question in ("What happened after the pump failed?", "When was the cheque?"):
+        assert again.ask(question) == case.ask(question)
     places = {one.id: number for number, one in enumerate(again.entries)}
     for correction, outcome in zip(again.corrections, again.outcomes, strict=True):
         numbers = [places[name] for name in outcome.entries]

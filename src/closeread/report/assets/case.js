@@ -12,6 +12,7 @@ class CaseView {
       .map(([pane, name]) => ({ pane, tab: button("tab", () => this.turnTo(pane), name) }));
     const panes = el("div.panes", {}, this.tabs.map(({ pane }) => pane.node));
     panes.classList.toggle("three", this.tabs.length === 3);
+    panes.classList.toggle("even", !chronology);
     this.node = el("div.view", {}, el("nav.turns", { "aria-label": "Panes" }, this.tabs.map(({ tab }) => tab)), panes);
     this.turnTo(this.tabs[0].pane);
   }

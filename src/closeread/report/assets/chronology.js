@@ -1,5 +1,9 @@
 // The pane that lists a timeline's entries beside a time axis.
 
+// Rows stand in batches, which the browser lays out only as they come into sight.
+const BATCH_ROWS = 40;
+const ROW_HEIGHT = 52; // pixels, roughly
+
 class ChronologyPane {
   /** `on` has quote(quote) for a click on a quote, and may have pick(entry), which can claim a click. */
   constructor(sources, on, editor) {
@@ -13,7 +17,7 @@ class ChronologyPane {
     this.summary = el("h2.summary", { tabindex: -1 });
     this.axis = el("div.axis");
     this.grid = el("div.grid", { "aria-hidden": true });
-    this.list = el("ol.entries");
+    this.list = el("div.entries", { role: "list" });
     this.rest = el("p.rest");
     this.moveStop = arrowKeys(this.list, () => this.items.filter(({ node }) => !node.hidden).map(({ row }) => row));
     const key = (kind, words) => el("span", {}, el(`i.${kind}`), words);
@@ -31,14 +35,17 @@ class ChronologyPane {
         this.rest,
       ),
       el("footer.legend", {}, key("dot", "at"), key("lasted", "lasted"), key("maybe", "sometime within"), key("break", "the scale changes")),
+      editor && el("footer.off-calendar", {}, "For a time axis, give one entry a full date, or set “Written on” under Documents."),
     );
     new ResizeObserver(() => this.drawScale()).observe(this.axis);
   }
 
   /** Shows another timeline of the same documents. Returns the entries whose time has changed. */
   update(timeline) {
-    const before = new Map(this.items.map(({ entry }) => [entry.id, entry.when]));
+    const before = new Map(this.items.map((item) => [item.entry.id, item]));
+    const was = this.selected?.entry;
     const hadFocus = this.list.contains(document.activeElement);
+    this.unselect();
     const zone = usualZone(timeline.entries);
     const conflictsOf = new Map();
     for (const conflict of timeline.conflicts) {
@@ -49,12 +56,17 @@ class ChronologyPane {
       const conflicts = entry.disputed ? [...new Set(entry.events.flatMap((id) => conflictsOf.get(id) ?? []))] : [];
       for (const conflict of conflicts) elsewhere.delete(conflict);
       const reasons = conflicts.map(({ reason }) => sentence(plainly(reason)));
-      const parts = entryRow(entry, reasons, this.sources.sources.size > 1, () => this.on.pick?.(entry) || this.select(this.selected?.entry === entry ? null : entry.id));
-      return { entry, extent: extentOf(entry, zone), ...parts };
+      const [key, old] = [JSON.stringify([entry, reasons, zone]), before.get(entry.id)];
+      if (old?.key === key) return old;
+      const onclick = () => this.on.pick?.(entry) || this.select(this.selected?.entry === entry ? null : entry.id);
+      return { entry, key, extent: extentOf(entry, zone), ...entryRow(entry, reasons, this.sources.sources.size > 1, onclick) };
     });
-    const moved = this.items.filter(({ entry }) => (before.get(entry.id) ?? entry.when) !== entry.when);
-    for (const { node } of moved) node.classList.add("moved");
-    fill(this.list, this.items.map(({ node }) => node));
+    const moved = this.items.filter(({ entry }) => (before.get(entry.id)?.entry ?? entry).when !== entry.when);
+    for (const { node } of moved) {
+      node.classList.add("moved");
+      node.onanimationend = () => node.classList.remove("moved");
+    }
+    this.arrange();
     this.axis.title = zone ? `Times on the axis are UTC${zone === "Z" ? "" : zone}` : "";
     this.node.classList.toggle("no-axis", !this.items.some(({ extent }) => extent));
     this.filters.offer(timeline.entries, [...this.sources.sources.keys()]);
@@ -63,12 +75,21 @@ class ChronologyPane {
       ...timeline.entries.flatMap((entry) => (entry.hidden ? [] : entry.mentions.map((quote) => ({ ...quote, kind: entry.key ? "mention" : "minor", id: entry.id })))),
       ...timeline.times.map((time) => ({ ...time, kind: isUnused(time) ? "unused" : "time", title: plainly(time.reason) })),
     ]);
-    const was = this.selected?.entry;
-    this.selected = null;
-    this.select(was && (this.entry(was.id) ?? this.entryAt(was.mentions[0]))?.id);
     this.filter();
+    this.select(was && (this.entry(was.id) ?? this.entryAt(was.mentions[0]))?.id);
     if (hadFocus) this.focus();
     return moved.map(({ entry }) => entry);
+  }
+
+  /** Touches only the batches whose rows have changed. */
+  arrange() {
+    const count = Math.ceil(this.items.length / BATCH_ROWS);
+    while (this.list.children.length > count) this.list.lastChild.remove();
+    for (let i = 0; i < count; i++) {
+      const batch = this.list.children[i] ?? this.list.appendChild(el("div"));
+      const nodes = this.items.slice(i * BATCH_ROWS, (i + 1) * BATCH_ROWS).map(({ node }) => node);
+      if (nodes.length !== batch.children.length || nodes.some((node, at) => node !== batch.children[at])) fill(batch, nodes);
+    }
   }
 
   entry(id) {
@@ -100,6 +121,11 @@ class ChronologyPane {
       if (item.node.hidden) continue;
       item.node.classList.toggle("same-day", Boolean(day) && item.day === day);
       day = item.day;
+    }
+    for (const batch of this.list.children) {
+      const rows = [...batch.children].filter((node) => !node.hidden).length;
+      batch.hidden = !rows;
+      batch.style.containIntrinsicBlockSize = `auto ${rows * ROW_HEIGHT}px`;
     }
     const total = this.items.filter(({ entry }) => !entry.hidden).length;
     const all = counted(total, "entry", "entries");
@@ -147,12 +173,10 @@ class ChronologyPane {
   /** Opens an entry, and turns the document to `quote` or to its best mention. */
   select(id, quote) {
     const [old, item] = [this.selected, this.items.find(({ entry }) => entry.id === id) ?? null];
+    this.unselect();
     this.selected = item;
-    if (old) {
-      old.node.querySelector(".details").remove();
-      setAttribute(old.row, "aria-expanded", false);
-    }
     if (item) {
+      item.node.classList.add("is-selected");
       item.node.append(entryDetails(item.entry, (quote) => this.showQuote(quote, item.entry.mentions), this.editor));
       setAttribute(item.row, "aria-expanded", true);
       this.moveStop(item.row);
@@ -160,6 +184,15 @@ class ChronologyPane {
     if ([old, item].some((each) => each?.node.classList.contains("outside"))) this.filter();
     this.sources.show(item ? [...new Set([...item.entry.mentions, quote ?? item.entry.mentions[0]])] : [], quote);
     reveal(item?.node);
+  }
+
+  unselect() {
+    if (!this.selected) return;
+    const { node, row } = this.selected;
+    node.querySelector(".details").remove();
+    node.classList.remove("is-selected");
+    setAttribute(row, "aria-expanded", false);
+    this.selected = null;
   }
 
   close() {

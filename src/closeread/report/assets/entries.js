@@ -35,7 +35,7 @@ function entryRow(entry, conflicts, several, onclick) {
   const row = button("row", onclick, when.node, el("span.what", {}, el("span.text", {}, entry.text), " ", facts, dispute), bar);
   row.tabIndex = -1;
   setAttribute(row, "aria-expanded", false);
-  const node = el("li.entry", { "data-status": entry.status, "data-dated-by": entry.dated_by }, row);
+  const node = el("div.entry", { role: "listitem", "data-status": entry.status, "data-dated-by": entry.dated_by }, row);
   for (const flag of ["key", "disputed", "guessed"]) node.classList.toggle(`is-${flag}`, entry[flag]);
   const words = searchable([entry.when, entry.text, ...mentions.map((quote) => quote.text)].join(" "));
   return { node, row, bar, day: when.day, words };

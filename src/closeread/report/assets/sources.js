@@ -46,7 +46,10 @@ class SourcePane {
     this.spans = spans;
     for (const part of this.parts) part.spans = [];
     for (const span of spans) for (const part of this.partsOf(span)) part.spans.push(span);
-    for (const part of this.parts) this.draw(part);
+    for (const part of this.parts) {
+      const key = JSON.stringify(part.spans);
+      if (key !== part.key) this.draw(Object.assign(part, { key }));
+    }
   }
 
   /** Lights up `quotes`, and turns to `first`. */
