@@ -4,7 +4,6 @@ An event is a word that ends in "ed". No order is guessed: dates and the telling
 """
 
 import re
-from unittest.mock import Mock
 
 import numpy as np
 
@@ -36,8 +35,8 @@ class RuleScanner:
 class NoOpinion:
     """An extractive reader that finds no answer, and likes every text the same."""
 
-    # A word of two tokens has no embedding, so no weights are read.
-    model = Mock(**{"base.config.width": 1, "base.vocabulary.encode": lambda word: [0, 0]})
+    def embed(self, words):
+        return np.zeros((len(words), 1), np.float32)
 
     def read(self, question, passage):
         return None

@@ -54,6 +54,7 @@ def test_a_date_moves_its_entry_and_what_is_counted_or_bounded_by_it(case):
     failed, drained = entry(corrected, "failed"), entry(corrected, "drained")
     assert (failed.when, failed.dated_by, failed.corrected) == ("10 May 2021", "user", ["date"])
     assert failed.text == "The pump failed"
+    assert failed.why.endswith("The text gave 3 May 2021.")
     assert (drained.when, drained.dated_by, drained.corrected) == ("12 May 2021", "counted", [])
     assert "corrected date" in drained.why
     assert entry(corrected, "patched").begins.earliest.startswith("2021-05-12")
@@ -161,8 +162,8 @@ def test_a_contradiction_is_refused_and_names_the_other_correction(case):
     both_dated = dated(dated(case, "settled", "2021-07"), "appealed", "2021-08")
     chain = case.correct("before", failed, settled).correct("before", settled, appealed)
     for start, correction, named in [
-        (both_dated, ("before", appealed, settled), "Date “We appealed"),
-        (both_dated, ("merge", appealed, settled), "Date “"),
+        (both_dated, ("before", appealed, settled), "Set “We appealed"),
+        (both_dated, ("merge", appealed, settled), "Set “"),
         (chain, ("before", appealed, failed), "Put “.*insurer settled"),
         (chain, ("merge", failed, settled), "Put “The pump failed"),
         (case.correct("merge", failed, settled), ("split", failed, settled), "Merge “The pump"),

@@ -57,6 +57,12 @@ def _revised(entry: Entry, base: Chronology, edits: list[Edit], chronology: Chro
     if was and was.mentions[0] in entry.mentions:
         mentions = sorted(entry.mentions, key=lambda quote: quote != was.mentions[0])
         entry = replace(entry, text=was.text, mentions=mentions)
+    if was and was.dated_by not in (None, "bounded") and "date" in last:
+        replaced = f"The text gave {was.when}."
+        cleared = last["date"].correction.kind == "clear_date"
+        entry = replace(
+            entry, why=f"{'A correction cleared its date.' if cleared else entry.why} {replaced}"
+        )
     # Nor does it drop out of sight for being corrected.
     key = entry.key or "add" in last or any(m not in base.ids or base.entry_of[m].key for m in own)
     wording = last["reword"].correction.text if "reword" in last else None

@@ -7,6 +7,7 @@ from closeread.chronology.corrections.dates import period_of
 from closeread.chronology.corrections.places import Place
 from closeread.errors import InputError
 from closeread.limits import check_wording
+from closeread.timex.periods import describe
 
 Kind = Literal[
     "date",  # it begins at `begins`, and if it lasted, ends at `ends`
@@ -65,11 +66,11 @@ class Correction:
         return _GROUPS.get(self.kind, self.kind)
 
     def describe(self) -> str:
-        """For people: 'Date “The pump failed” 2024-03-14'."""
+        """For people: 'Set “The pump failed” to 14 Mar 2024'."""
         at, other = _quoted(self.at.words), _quoted(self.other.words if self.other else "")
-        when = f"{self.begins} to {self.ends}" if self.ends else str(self.begins)
+        dates = [describe(period_of(date)) for date in (self.begins, self.ends) if date]
         return {
-            "date": f"Date {at} {when.replace('T', ' ')}",
+            "date": f"Set {at} to {' until '.join(dates)}",
             "clear_date": f"Clear the date of {at}",
             "reword": f"Reword {at} as {_quoted(self.text or '')}",
             "hide": f"Hide {at}",

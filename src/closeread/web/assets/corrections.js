@@ -53,7 +53,7 @@ function renderCorrections() {
   byId("save-corrections").disabled = !count;
   if (!byId("corrections").open) return;
   byId("corrections-state").textContent = count
-    ? `${counted(count, "correction")}, ${isUnsaved() ? "not saved yet" : "saved"}. The file quotes the corrected words, and works with these documents in any later session.`
+    ? `${counted(count, "correction")}, ${isUnsaved() ? "not saved yet" : "saved"}. Open the file with these documents to take up the work again. It quotes the corrected words.`
     : "None yet. Select an entry to correct it, or select words in a document to add one.";
   fill(byId("correction-list"), correctionRows((outcome) => outcome.problem), correctionRows((outcome) => !outcome.problem));
 }

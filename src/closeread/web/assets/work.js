@@ -33,6 +33,7 @@ function change(values) {
 function step(label, values) {
   steps.undo.push({ label, values: valuesOf(Object.keys(values)) });
   steps.redo = [];
+  byId("done").hidden = true; // its Undo was for the step before
   change(values);
 }
 
