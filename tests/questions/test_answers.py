@@ -2,11 +2,11 @@
 
 import json
 
-import numpy as np
 import pytest
 from rule_scanner import rule_reader
+from silent_reader import SilentReader
 
-from closeread import InputError
+from closeread import InputError, ModelError
 
 LOG = """Incident of 14 March 2024
 
@@ -20,19 +20,6 @@ HISTORY = (
     "She joined the firm in 2018. She married on 3 March 2019. She moved in June 2019. "
     "She studied from 2017 to 2020. She resigned on 5 March 2021."
 )
-
-
-class SilentReader:
-    """An extractive reader that never finds anything, so the wording alone decides."""
-
-    def embed(self, words):
-        return np.zeros((len(words), 1), np.float32)
-
-    def weigh(self, question, parts):
-        return np.zeros(len(parts), np.float32)
-
-    def read(self, question, passage):
-        return None
 
 
 def read(documents, **options):
@@ -213,6 +200,17 @@ def test_asking_reads_nothing_again_and_takes_any_iterable():
     case, questions = reader.read(LOG), ["When did it crash?", "What happened first?"]
     assert case.ask_many(iter(questions)) == [case.ask(question) for question in questions]
     assert (case.ask_many([]), reader.scanner.read) == ([], 1)
+
+
+def test_what_happened_is_answered_where_the_extractive_readers_base_cannot_be_had(monkeypatch):
+    def offline(*_):
+        raise ModelError("could not download it")
+
+    monkeypatch.setattr(SilentReader, "embed", offline)
+    answer = read(LOG).ask("What happened before the crash?")
+    assert (words(answer), "could not download it" in answer.warnings[0]) == ("paged", True)
+    with pytest.raises(ModelError):
+        read(LOG).ask("Who restarted the gateway?")
 
 
 def test_answers_follow_a_correction():

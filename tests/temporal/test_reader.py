@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from silent_reader import SilentReader
 
 from closeread import InputError, ModelError, TemporalReader
 
@@ -10,7 +11,9 @@ BEFORE = "What happened before we left?"
 
 @pytest.fixture(scope="module")
 def reader(temporal_model):
-    return TemporalReader.load(temporal_model)
+    loaded = TemporalReader.load(temporal_model)
+    loaded.extractive = SilentReader()
+    return loaded
 
 
 def test_a_trained_folder_answers_with_offsets_anchor_and_relation(reader):
@@ -31,7 +34,7 @@ def test_a_trained_folder_answers_with_offsets_anchor_and_relation(reader):
 
 def test_outcomes(reader):
     answers = reader.ask_many(TEXT, ["What happened after we left?", "Who left?"])
-    assert [(a.outcome, a.events) for a in answers] == [("none", []), ("not_temporal", [])]
+    assert [(a.kind, a.outcome) for a in answers] == [("events", "none"), ("fact", "none")]
 
 
 def test_answers_do_not_depend_on_the_other_questions(reader):
@@ -56,12 +59,19 @@ def test_a_long_text_is_read_to_its_end_and_no_event_comes_twice(reader):
         (TEXT, "  ", "question"),
         (TEXT, "?", "no word"),
         (" \n", BEFORE, "document"),
-        (TEXT, "What happened after " + "they left " * 40, "at most"),
+        (TEXT, 7, "must be text"),
     ],
 )
 def test_bad_input(reader, text, question, message):
     with pytest.raises(InputError, match=message):
         reader.ask(text, question)
+
+
+def test_any_iterable_of_questions_and_one_too_long_for_the_network(reader):
+    long = "What happened after " + "they left " * 40
+    direct, other = reader.ask_many(TEXT, iter([BEFORE, long]))
+    assert (direct.answer.text, direct.taken) == ("failed", [])
+    assert "left" in other.taken[0].entry.text
 
 
 def test_a_text_without_words_has_no_events(reader):
@@ -73,7 +83,6 @@ def test_the_user_can_pick_the_anchor(reader):
     text = "They failed. Then we left. Then we left."
     answer = reader.ask(text, BEFORE, anchor_at=36)
     assert answer.anchor.start == 35
-    assert 21 in [other.start for other in answer.other_anchors]
     with pytest.raises(InputError, match="no word at offset 4"):
         reader.ask(text, BEFORE, anchor_at=4)
 

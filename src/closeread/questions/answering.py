@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from closeread.chronology.chronology import Chronology
 from closeread.chronology.mentions import Mention
 from closeread.chronology.results import Entry
 from closeread.documents.document import Quote
-from closeread.errors import InputError
+from closeread.errors import InputError, ModelError
 from closeread.extractive.reader import ExtractiveReader
 from closeread.questions import comparing, facts, lengths, listing, timing
 from closeread.questions.finding import Finder, Found
@@ -50,6 +51,11 @@ class Answerer:
         index = Index(chronology.evidence.documents, reader.embed)
         self.matcher = Matcher(chronology, index, reader)
 
+    @cached_property
+    def _by_wording(self) -> Matcher:
+        index = Index(self.chronology.evidence.documents, None)
+        return Matcher(self.chronology, index, self.matcher.reader, weighs=False)
+
     def picked(self, entry: str | Iterable[str], offset: int | None) -> list[Mention]:
         """A mention for each entry id, and for the event at `offset` in the first document."""
         groups = self.chronology.groups
@@ -64,7 +70,14 @@ class Answerer:
         return mentions if offset is None else [*mentions, self._mention_at(offset)]
 
     def answer(self, question: str, query: Query, picked: Sequence[Mention] = ()) -> Answer:
-        result = self._result(query, Finder(self.matcher, picked))
+        try:
+            result = self._result(query, Finder(self.matcher, picked))
+        except ModelError as error:
+            # A temporal model on another base is enough, offline, to say what happened.
+            if not isinstance(query, Related | Between):
+                raise
+            result = self._result(query, Finder(self._by_wording, picked))
+            result.warnings.append(f"events were found by their wording alone: {error}")
         documents = self.chronology.evidence.documents
         first = result.found[0] if result.found else None
         anchor = first.best.mention.span if first and first.best else result.time

@@ -37,7 +37,11 @@ class Match:
 
 
 class Matcher:
-    def __init__(self, chronology: Chronology, index: Index, reader: ExtractiveReader) -> None:
+    def __init__(
+        self, chronology: Chronology, index: Index, reader: ExtractiveReader, *, weighs: bool = True
+    ) -> None:
+        """Without `weighs`, the extractive reader has no say in which entry fits."""
+        self._weighs = weighs
         self.chronology, self.index, self.reader = chronology, index, reader
         self.places = {entry.id: place for place, entry in enumerate(chronology.entries)}
         self._terms: dict[Mention, int] = {}
@@ -90,8 +94,8 @@ class Matcher:
 
     def _odds(self, question: str, passages: Sequence[int]) -> dict[int, float]:
         """Each passage gets a made-up date, so that an undated one can answer "when" too."""
-        if not passages:
-            return {}
+        if not (passages and self._weighs):
+            return dict.fromkeys(passages, 0.5)
         excerpt = self.index.excerpt(passages)
         parts = [f"On May {day}, {text}" for day, text in enumerate(excerpt.texts, start=1)]
         chances = sigmoid(self.reader.weigh(question, parts) / _ODDS_SCALE)
