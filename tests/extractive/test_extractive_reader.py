@@ -30,6 +30,11 @@ def test_a_passage_longer_than_the_encoder_is_read_to_its_end(reader):
     assert reader.read("Who called the ambulance?", ASIDE * 40 + NOTE).text == "His wife"
 
 
+def test_an_answer_never_crosses_a_blank_line(reader):
+    found = reader.read("How far did he walk?", "He walked approximately\n\nten metres.")
+    assert found.text == "ten metres"
+
+
 def test_a_passage_without_words_has_no_answer(reader):
     assert reader.read("Who?", "... !") is None
 

@@ -121,6 +121,7 @@ def test_when():
         (LOG, "Was the gateway restarted after 11:00?", True),
         (LOG, "Was Ilse paged on the same day as the crash?", True),
         (LOG, "Did the gateway crash?", True),
+        (LOG, "Was checkout recovered when Ilse was paged?", False),
         (HISTORY, "Did she marry while she studied?", True),
         ("The bank never approved the loan.", "Did the bank approve the loan?", False),
         ("The bank rejected the loan.", "Did the bank approve the loan?", False),
@@ -156,6 +157,12 @@ def test_an_order_that_the_text_leaves_open_is_unknown():
         (LOG, "How long after the crash did checkout recover?", 3060, "51 minutes: from 14 Mar"),
         (LOG, "How long was the gateway down?", 3060, "51 minutes"),
         (HISTORY, "How long after she married did she resign?", 733 * 86400, "2 years: from 3 Mar"),
+        (
+            "She died 24 hours after the operation.",
+            "How long after the surgery did she die?",
+            86400,
+            "after the operation",
+        ),
         ("They argued for two hours.", "How long did they argue?", 7200, "two hours"),
     ],
 )

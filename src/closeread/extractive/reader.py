@@ -1,5 +1,6 @@
 """Reading one passage for the words that answer a question, as SQuAD 2.0 defines the task."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -74,10 +75,13 @@ class ExtractiveReader:
     def read(self, question: str, passage: str) -> Extract | None:
         """The likeliest answer, with offsets into `passage`; None if the passage has no word.
 
-        A passage too long for the encoder is read in overlapping windows.
+        A passage too long for the encoder is read in overlapping windows. No answer crosses
+        a blank line.
         """
         base, room = self.model.base, self._room(question)
         tokens = base.vocabulary.tokenize(passage)
+        breaks = [found.start() for found in re.finditer(r"\n\r?\n", passage)]
+        paragraphs = np.searchsorted(breaks, [word.start for word in tokens.words])
         best = None
         for low, high in find_windows(
             len(tokens.ids), tokens.sentence_starts, size=room, overlap=room // 4
@@ -92,7 +96,8 @@ class ExtractiveReader:
             opens, closes = firsts[inside] + shift - low, ends[inside] + shift - low - 1
             spans = starts[opens, None] + stops[closes]
             first, last = np.indices(spans.shape)
-            spans[(last < first) | (last - first >= _LONGEST_ANSWER)] = -np.inf
+            is_cut = paragraphs[inside, None] != paragraphs[inside]
+            spans[(last < first) | (last - first >= _LONGEST_ANSWER) | is_cut] = -np.inf
             one, other = np.unravel_index(np.argmax(spans), spans.shape)
             score = float(sigmoid(spans[one, other] - starts[0] - stops[0]))
             if best is None or score > best.score:

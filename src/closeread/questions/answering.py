@@ -59,8 +59,7 @@ class Answerer:
     def picked(self, entry: str | Iterable[str], offset: int | None) -> list[Mention]:
         """A mention for each entry id, and for the event at `offset` in the first document."""
         groups = self.chronology.groups
-        is_many = isinstance(entry, Iterable) and not isinstance(entry, str)
-        entries = list(entry) if is_many else [entry]
+        entries = [entry] if isinstance(entry, str) or not isinstance(entry, Iterable) else [*entry]
         if offset is not None and not isinstance(offset, int | np.integer):
             raise InputError(f"anchor_at must be an offset, not {type(offset).__name__}")
         for name in entries:
@@ -87,7 +86,7 @@ class Answerer:
         return Answer(
             question=question,
             events=sorted(events, key=lambda event: (sources[event.source], event.start)),
-            anchor=anchor and Span(anchor.text, anchor.start, anchor.end),
+            anchor=Span(anchor.text, anchor.start, anchor.end) if anchor else None,
             relation=connective.text if connective else "",
             outcome=result.outcome,
             event_words=[word for span in _named(query) for word in _words(span)],

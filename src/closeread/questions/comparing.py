@@ -130,6 +130,8 @@ def whether(query: Whether, finder: Finder) -> Result:
     if query.relation == "during" and not holds:
         if order == "before" and _order(chronology, other, event) == "during":
             holds = True  # It began earlier and was still going on.
+        elif order == "after" and query.connective and query.connective.text.lower() == "when":
+            holds = False  # It had not yet begun.
         elif not (event if order == "before" else other).entry.lasts:
             told = f"{label(event.entry)} began {order} {label(other.entry)}"
             return unknown(f"{told}, and the text does not say when the earlier one ended.", found)

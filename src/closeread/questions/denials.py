@@ -27,7 +27,7 @@ def find_denial(index: Index, search: Search) -> Passage | None:
         return None
     scores = search.scores
     least = max(_LEAST_SHARE, scores.max() - _BEHIND_THE_BEST)
-    for number in np.argsort(-scores, kind="stable")[:_PASSAGES].tolist():
+    for number in map(int, np.argsort(-scores, kind="stable")[:_PASSAGES]):
         if scores[number] >= least and denies(index, search, number):
             return index.passages[number]
     return None

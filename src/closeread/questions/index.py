@@ -1,6 +1,7 @@
 """A case's text in short passages, and a cheap search for those that bear on some words."""
 
 import math
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -58,7 +59,10 @@ class Excerpt:
 
     @cached_property
     def texts(self) -> list[str]:
-        return [one.document.prose[one.start : one.end] for one in self.passages]
+        """Each on one line, at its own offsets, so that only the joins look like breaks."""
+        return [
+            re.sub(r"\s", " ", one.document.prose[one.start : one.end]) for one in self.passages
+        ]
 
     @property
     def text(self) -> str:
@@ -152,7 +156,7 @@ class Index:
 
     def excerpt(self, ranked: Iterable[int], most_terms: float = math.inf) -> Excerpt:
         """The first of the `ranked` passages that fit, in the order of the text."""
-        chosen = []
+        chosen: list[int] = []
         for number in ranked:
             most_terms -= len(self.passages[number].terms)
             if most_terms < 0 and chosen:

@@ -13,6 +13,7 @@ from closeread.documents.document import Quote
 from closeread.questions.endings import start_and_end
 from closeread.questions.facts import Extracted, extract, extract_at
 from closeread.questions.finding import Finder, Found
+from closeread.questions.likeness import are_alike
 from closeread.questions.matching import Match, Matcher
 from closeread.questions.outcomes import Result, not_found, quote_of, unknown
 from closeread.questions.queries import HowLong
@@ -47,6 +48,8 @@ def how_long(query: HowLong, finder: Finder) -> Result:
     matcher, question = finder.matcher, query.asked.text
     if len(matches) == 2 and (reply := _gap(matcher.chronology, *matches)):
         return Result(reply=reply, found=found)
+    if len(found) == 2 and (reply := _counted(matcher, *found) or _counted(matcher, *found[::-1])):
+        return Result(reply=reply, found=[one for one in found if one.best])
     if len(found) == len(matches) == 1 and (reply := _own_length(matcher.chronology, matches[0])):
         return Result(reply=reply, found=found)
     # A length from elsewhere in the text is seldom that between two events that are both there.
@@ -83,7 +86,8 @@ def in_words(seconds: int, grain: int = 1) -> str:
     first = next((n for n, (_, size) in enumerate(units) if size <= seconds), len(units) - 1)
     shown = units[first : first + 2]
     finest = shown[-1][1]
-    left, parts = round(seconds / finest), []
+    left = round(seconds / finest)
+    parts: list[str] = []
     for name, size in shown:
         count, left = divmod(left, round(size / finest))
         if count or not (parts or left):
@@ -141,8 +145,22 @@ def _sum(ours: Sequence[Moment], theirs: Sequence[Moment], evidence: list[Quote]
 def _gap(chronology: Chronology, one: Match, other: Match) -> Reply | None:
     if one.entry is other.entry:
         return None
-    moments = (_moments(chronology, match.entry) for match in (one, other))
-    return _sum(*moments, evidence=[quote_of(one), quote_of(other)])
+    ours, theirs = (_moments(chronology, match.entry) for match in (one, other))
+    return _sum(ours, theirs, [quote_of(one), quote_of(other)])
+
+
+def _counted(matcher: Matcher, one: Found, other: Found) -> Reply | None:
+    """Where one is dated "24 hours after the operation", and the other is the operation."""
+    if one.best is None:
+        return None
+    for moment in _moments(matcher.chronology, one.best.entry):
+        origin = moment.period.axis
+        if isinstance(origin, Origin) and are_alike(origin.words, other.phrase.text):
+            text, seconds = describe(moment.period), abs(moment.period.start)
+            if moment.width > DAY:  # "A year later" has a wide period round its middle.
+                seconds = abs(moment.period.start + moment.width // 2)
+            return Reply(text=text, evidence=[quote_of(one.best)], seconds=seconds)
+    return None
 
 
 def _own_length(chronology: Chronology, match: Match) -> Reply | None:
@@ -150,8 +168,8 @@ def _own_length(chronology: Chronology, match: Match) -> Reply | None:
     if length := chronology.event(match.entry).length:
         text = " ".join(length.evidence.split()) or in_words(length.seconds)
         return Reply(text=text, evidence=evidence, seconds=length.seconds)
-    ends = (_moments(chronology, match.entry, end=end) for end in (False, True))
-    return _sum(*ends, evidence=evidence)
+    starts, ends = (_moments(chronology, match.entry, end=end) for end in (False, True))
+    return _sum(starts, ends, evidence)
 
 
 def _stated(chronology: Chronology, extracted: Extracted | None) -> Reply | None:
@@ -165,9 +183,11 @@ def _stated(chronology: Chronology, extracted: Extracted | None) -> Reply | None
             text = " ".join(duration.span.text.split())
             return Reply(text=text, evidence=evidence, seconds=duration.seconds)
     time = time_in(chronology, words)
-    if time and time.period and time.until and time.relation == "throughout":
-        ends = ([Moment(one.axis, one, one.offset or 0)] for one in (time.period, time.until))
-        return _sum(*ends, evidence=evidence)
+    if time and time.period and time.until and time.relation in ("throughout", "between"):
+        starts, ends = (
+            [Moment(one.axis, one, one.offset or 0)] for one in (time.period, time.until)
+        )
+        return _sum(starts, ends, evidence)
     # "Two days later" and "22 min" are lengths too, once a question has asked for one.
     worded = f"for {extracted.text}"
     for duration in find_durations(worded, worded, 0, len(worded)):

@@ -141,6 +141,15 @@ def are_opposite(one: Term, other: Term) -> bool:
     return any(side ^ 1 in sides for side in _listed(one.keys, synonyms.OPPOSITES))
 
 
+def are_alike(words: str, others: str) -> bool:
+    """Whether two phrases share a content word, or have near-synonyms."""
+    ours, theirs = (
+        {way for term in find_terms(text) if term.is_content for way in _ways(term.keys)}
+        for text in (words, others)
+    )
+    return not ours.isdisjoint(theirs)
+
+
 class Lexicon:
     """The distinct words of a case, to compare a question's words with."""
 
@@ -158,8 +167,8 @@ class Lexicon:
             for key in (*term.compounds, *[term.span.text] * term.span.text.isupper()):
                 self._places[key].append(place)
         for (word, keys), number in distinct.items():
-            for key in _ways(keys):
-                self._having[key].append(number)
+            for way in _ways(keys):
+                self._having[way].append(number)
             for part in _parts(word):
                 self._having["part", root(part)].append(number)
             for side in _listed(keys, synonyms.OPPOSITES):

@@ -71,7 +71,7 @@ class AskedTime:
 
         An entry is "during" any of the readings, but "before" or "after" only the likeliest.
         """
-        found = {}
+        found: dict[str, Verdict] = {}
         for window in sorted(self.windows, key=self._support):
             for entry in self.chronology.entries:
                 side, held = self._side(entry, window), found.get(entry.id)

@@ -48,7 +48,7 @@ def network_answer(
     if not chosen:
         return answer
     events = [
-        Event(*vars(words[n]).values(), round(float(found.scores[n]), 4), document.source)
+        Event(**vars(words[n]), score=round(float(found.scores[n]), 4), source=document.source)
         for n in chosen
     ]
     quotes = [document.quote(words[n].start, words[n].end) for n in scan.earliest_first(chosen)]
