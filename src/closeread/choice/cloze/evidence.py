@@ -6,7 +6,7 @@ from closeread.choice.passages import Relevance
 from closeread.choice.results import Evidence
 from closeread.text.words import content_stems
 
-_WORDS_TRIED = 200  # Each sentence is a reading of its own.
+_WORDS_TRIED = 160  # Each sentence is a reading of its own.
 _CLEAR_GAIN = 2.0
 _CLOSE = 0.15
 
@@ -32,7 +32,8 @@ def find_evidence(
         if words >= _WORDS_TRIED:
             break
     first, *others = sorted(gains, key=gains.__getitem__, reverse=True)
-    if not others or gains[first] - gains[others[0]] >= _CLOSE:
+    is_short = len(gains) == len(sentences)  # A longer window would cost too much to read again.
+    if not is_short or gains[first] - gains[others[0]] >= _CLOSE:
         return first
     # Too close to call, so it is the one whose loss from the whole window hurts the answer more.
     window = sorted(sentences, key=lambda one: (one.source, one.start))
