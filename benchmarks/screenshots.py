@@ -44,6 +44,7 @@ def tour(page: Page, url: str, folder: Path, look: str) -> None:
     page.goto(url)
     shoot("page-start")
     page.get_by_role("button", name=COLD_STORE.title).click()
+    settle(page)
     turn_to(page, "Questions")
     for question in reversed(COLD_STORE.questions[:2]):
         page.fill("#question", question)

@@ -97,7 +97,7 @@ def case_routes(temporal: Callable[[], "TemporalReader"], worker: Worker) -> API
             held.case = held.under(as_corrections(body.corrections)).correct(
                 body.kind,
                 Location(**body.at.model_dump()),
-                body.other and Location(**body.other.model_dump()),
+                Location(**body.other.model_dump()) if body.other else None,
                 begins=body.begins,
                 ends=body.ends,
                 text=body.text,

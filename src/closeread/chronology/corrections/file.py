@@ -122,9 +122,9 @@ def _without_defaults(record: Correction | Place) -> dict[str, Any]:
 def _correction(record: object) -> Correction:
     types = {"kind": str, "at": dict, "other": dict, "begins": str, "ends": str, "text": str}
     values = _checked(record, types, required=("kind", "at"))
-    return Correction(
-        **values | {key: _place(values[key]) for key in values.keys() & {"at", "other"}}
-    )
+    for key in values.keys() & {"at", "other"}:
+        values[key] = _place(values[key])
+    return Correction(**values)
 
 
 def _place(record: object) -> Place:

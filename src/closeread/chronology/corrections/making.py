@@ -37,7 +37,7 @@ def new_correction(
     return Correction(
         kind=kind,
         at=place(at),
-        other=other and place(other),
+        other=place(other) if other else None,
         begins=None if begins is None else iso_date(begins),
         ends=None if ends is None else iso_date(ends),
         text=text,
