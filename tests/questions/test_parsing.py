@@ -115,6 +115,10 @@ def test_a_lead_in_is_left_out_of_what_the_extractive_reader_is_asked():
     assert query.asked.text == "who called the ambulance"
 
 
+def test_runs_of_white_space_change_nothing():
+    assert summary("Did" + " " * 1900 + "he\n fall?") == "Whether [he\n fall]"
+
+
 def test_a_question_needs_a_word():
     with pytest.raises(InputError, match="no word"):
         parse("?")

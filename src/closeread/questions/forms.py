@@ -7,7 +7,8 @@ from closeread.questions.phrases import AUXILIARY
 
 def _form(pattern: str) -> re.Pattern[str]:
     """A space in `pattern` stands for any white space; line ends and indentation for nothing."""
-    plain = re.sub(r"\n\s*", "", pattern).replace(" ", r"\s+")
+    # A run is taken whole, or trying each way to share it out would take minutes.
+    plain = re.sub(r"\n\s*", "", pattern).replace(" ", r"(?<!\s)\s++")
     return re.compile(plain, re.IGNORECASE | re.DOTALL)
 
 

@@ -1,7 +1,10 @@
 """The time that a question names, and how each entry lies to it."""
 
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from closeread.chronology.chronology import Chronology, Relation, Verdict
 from closeread.chronology.dating import Interval
@@ -72,10 +75,18 @@ class AskedTime:
         An entry is "during" any of the readings, but "before" or "after" only the likeliest.
         """
         found: dict[str, Verdict] = {}
-        for window in sorted(self.windows, key=self._support):
+        for likeliest in self.narrowed().windows:
+            windows = sorted(
+                (one for one in self.windows if one.axis == likeliest.axis), key=lambda w: w.high
+            )
+            highs = [window.high for window in windows]
             for entry in self.chronology.entries:
-                side, held = self._side(entry, window), found.get(entry.id)
-                if side and not (held and held.relation == "during"):
+                start = interval(self.chronology, entry, likeliest.axis).high
+                place = bisect_left(highs, start.seconds) if start else len(highs)
+                nearest = windows[place : place + 1]
+                sides = [self._side(entry, window) for window in (likeliest, *nearest)]
+                side = "during" if "during" in sides else sides[0]
+                if side and (side == "during" or entry.id not in found):
                     found[entry.id] = Verdict(side, _BOUNDED if entry.guessed else 1.0)
         return found
 
@@ -100,19 +111,21 @@ class AskedTime:
                     return document.quote(time.span.start, time.span.end)
         return None
 
-    def _support(self, window: Window) -> tuple[int, int]:
+    @cached_property
+    def _starts(self) -> dict[Hashable, list[int]]:
+        """Of the entries that have a date of their own, in order on each axis."""
+        starts = defaultdict(list)
+        for dating in self.chronology.datings.values():
+            if dating.claim and dating.begins and dating.begins.low:
+                starts[dating.begins.axis].append(dating.begins.low.seconds)
+        return {axis: sorted(seconds) for axis, seconds in starts.items()}
+
+    def _support(self, window: Window) -> tuple[int, ...]:
         """How many dated entries lie within it, and how many within half a day."""
-        starts = [
-            begins.low.seconds
-            for dating in self.chronology.datings.values()
-            if dating.claim
-            and (begins := dating.begins)
-            and begins.axis == window.axis
-            and begins.low
-        ]
-        return (
-            sum(window.low <= start <= window.high for start in starts),
-            sum(window.low - DAY // 2 <= start <= window.high + DAY // 2 for start in starts),
+        starts = self._starts.get(window.axis, [])
+        return tuple(
+            bisect_right(starts, window.high + slack) - bisect_left(starts, window.low - slack)
+            for slack in (0, DAY // 2)
         )
 
     def _side(self, entry: Entry, window: Window) -> Relation | None:
