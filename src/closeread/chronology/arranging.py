@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from itertools import groupby
 
 from closeread.chronology.claims import Order, start
+from closeread.chronology.mentions import Mention
 from closeread.chronology.network import HIGH, LOW
 from closeread.chronology.sequence import steps
 from closeread.chronology.solver import CALENDAR, Event, Solution, dates_it
@@ -53,6 +54,16 @@ def _link_other_axes(solution: Solution) -> None:
             solution.network.order(points[a], points[b], order, set())
 
 
+def _is_to_come(mention: Mention) -> bool:
+    tense = mention.statement.tense if mention.statement else None
+    return mention.status == "future" or (mention.status == "uncertain" and tense == "modal")
+
+
+def _goes_on(mention: Mention) -> bool:
+    tense = mention.statement.tense if mention.statement else None
+    return mention.status in ("ongoing", "negated") and tense in ("present", "perfect")
+
+
 def _guesses(solution: Solution) -> list[float]:
     """For each point, a second on the calendar within its bounds."""
     lows, highs = (
@@ -73,11 +84,13 @@ def _guesses(solution: Solution) -> list[float]:
     for _, group in groupby(mentions, lambda one: one.document.source):
         told = [(one, 2 * solution.event_of[one].number) for one in group]
         current = next((guesses[point] for _, point in told if point in dated), math.inf)
+        past = (guesses[point] for one, point in told if point in dated and not _is_to_come(one))
+        now = max(past, default=math.inf)
         for _, together in groupby(told, lambda pair: pair[0].sentence.start):
             sentence = list(together)
             current = next((guesses[point] for _, point in sentence if point in dated), current)
             for mention, point in sentence:
-                guess = math.inf if mention.status == "future" else current
+                guess = math.inf if _is_to_come(mention) else now if _goes_on(mention) else current
                 guesses.setdefault(point, max(lows[point], min(guess, highs[point])))
     # An end waits for whatever follows it.
     return [

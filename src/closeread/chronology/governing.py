@@ -4,12 +4,16 @@ import re
 
 from closeread.chronology.mentions import Mention, Statement
 from closeread.english import lexicon
+from closeread.english.phrases import noun_phrase
 from closeread.english.verbs import is_participle
 from closeread.text.words import stem
 from closeread.timex.values import Time
 
 _ARTICLE = re.compile(r"\b(?:the|an?|his|her|its|their|our)\s+$", re.IGNORECASE)
 _MODIFIERS = re.compile(r"(?:['’]s|,)?(?:\s+[\w-]+){0,2}\s+")
+_PLAIN_WORD = re.compile(r" +([a-z]+)")
+_CLOSED = lexicon.PREPOSITIONS | lexicon.DETERMINERS | lexicon.words("and but or when while that")
+_RELATING = lexicon.words("after before since following")
 _NAMING = re.compile(r"\w\s+(?:of|dated)\s+(?:the\s+)?$")
 _PART_OF = re.compile(
     r"\b(?:as|end|start|beginning|middle|morning|evening|night|afternoon|course|half)\s+of\s+"
@@ -41,13 +45,19 @@ def governed(statement: Statement, time: Time, head_is_dated: bool) -> Mention |
         gap = text[span.end : right.span.start]
         if _MODIFIERS.fullmatch(gap) and lexicon.PREPOSITIONS.isdisjoint(gap.split()):
             return right  # "Monday's fire", "the 2008 election"
-    if is_possessive:
+    following = _PLAIN_WORD.match(text, span.end)
+    is_dated_thing = following and following[1] not in _CLOSED and _ARTICLE.search(before)
+    if is_possessive or (is_dated_thing and span.start > head.span.start):
         return None
     if _NAMING.search(before) and not _PART_OF.search(before):
         if _BY_A_WRITING.search(before) and not head_is_dated:
             return head
         return left[-1] if left and left[-1].is_noun and words_after(left[-1]) == 1 else None
     nearest = left[-1] if left and left[-1].word > head.word else None
+    if nearest and nearest.is_noun and words_after(nearest) <= 1:
+        words = statement.parse.words
+        if words[noun_phrase(words, nearest.word).start - 1].lower in _RELATING:
+            return nearest  # "since the move in June"
     if before.count("(") > before.count(")") and span.start < head.span.start:
         return left[-1] if left else None  # "Norton (1818-1880) proclaimed"
     if _ABOUT_A_TIME.search(before) and time.relation == "at" and not time.counted:

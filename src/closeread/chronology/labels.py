@@ -192,7 +192,11 @@ def _without(words: Sequence[Word], indices: list[int], time: Time) -> list[int]
         first -= 1
     following = words[last + 1] if last + 1 in indices else None
     is_attribute = (
-        first < inside[0] and words[inside[0] - 1].lower == "the" and following and following.marked
+        first < inside[0]
+        and words[inside[0] - 1].lower == "the"
+        and following
+        and not following.pause
+        and following.lower not in lexicon.PREPOSITIONS
     )
     needed = words[first].lower == "of" or is_attribute or (following and following.lower == "s")
     needed = needed or (
@@ -221,11 +225,19 @@ def _with_marks(text: str, start: int, end: int) -> tuple[int, int]:
     return opening.start() if opening else start, closing.end() if closing else end
 
 
+def _gap_after(words: Sequence[Word], indices: Sequence[int], index: int) -> str:
+    """What follows the last word that is kept before `index`."""
+    return words[indices[indices.index(index) - 1] + 1].gap
+
+
 def _joined(prose: str, words: Sequence[Word], indices: Sequence[int]) -> str:
-    pieces = [
-        prose[slice(*_with_marks(prose, words[run[0]].span.start, words[run[-1]].span.end))]
-        for run in _runs(indices)
-    ]
+    pieces: list[str] = []
+    for run in _runs(indices):
+        if pieces and "," in words[run[0]].gap and "," not in _gap_after(words, indices, run[0]):
+            pieces.append(",")  # It stood after a time that is left out.
+        pieces.append(
+            prose[slice(*_with_marks(prose, words[run[0]].span.start, words[run[-1]].span.end))]
+        )
     text = re.sub(r" (?=[,;:.)](?: |$))", "", " ".join(" ".join(pieces).split())).lstrip("-")
     for opening, closing in ("()", "[]", "“”"):
         if text.count(opening) != text.count(closing):

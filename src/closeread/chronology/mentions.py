@@ -59,6 +59,11 @@ class Statement:
         return self.clause.role == "main" and not self.attributes
 
     @property
+    def looks_back(self) -> bool:
+        """Whether it lies before the story's time: "had left", and what "and" joins to that."""
+        return self.tense == "pluperfect" or bool(self.sibling and self.sibling.looks_back)
+
+    @property
     def is_stamped(self) -> bool:
         """Whether it stands in a timed line, or under a timed heading."""
         return self.setting is not None and self.setting.basis in ("stamp", "heading")

@@ -118,6 +118,7 @@ def telling_claims(statements: Sequence[Statement]) -> Iterator[Order]:
     """A story is mostly told in order, and a list under "Timeline" always is."""
     told = [one for one in statements if _moves_the_story(one)]
     flashbacks = _flashbacks(told)
+    yield from _earlier_claims(statements)
     for previous, statement in pairwise(told):
         head = statement.head
         earlier, later = start(previous.head), start(head)
@@ -140,6 +141,20 @@ def telling_claims(statements: Sequence[Statement]) -> Iterator[Order]:
             yield _order(earlier, later, "model", _TOLD_IN_ONE_PARAGRAPH, TELLING)
         elif previous.section == statement.section and statement.block.start not in flashbacks:
             yield _order(earlier, later, "model", _TOLD_APART, TELLING)
+
+
+def _earlier_claims(statements: Sequence[Statement]) -> Iterator[Order]:
+    """What "had" happened lies before the event last told in its paragraph."""
+    last = None
+    for statement in statements:
+        head = statement.head
+        if statement.looks_back and head.status in ("happened", "negated"):
+            if statement.sibling and not statement.times:
+                yield _order(start(statement.sibling.head), start(head), "model", 0.85, TELLING)
+            if last and last.block is statement.block:
+                yield _order(start(head), start(last.head), "model", 0.85, TELLING)
+        elif _moves_the_story(statement):
+            last = statement
 
 
 def _flashbacks(told: Sequence[Statement]) -> set[int]:
@@ -166,7 +181,9 @@ def _moves_the_story(statement: Statement) -> bool:
         return False
     if statement.head.status not in ("happened", "negated"):
         return False
-    return statement.is_stamped or statement.topic == "timeline" or statement.tense == "past"
+    if statement.is_stamped or statement.topic == "timeline":
+        return True
+    return statement.tense == "past" and (bool(statement.times) or not statement.looks_back)
 
 
 def model_claims(

@@ -38,13 +38,20 @@ def key_groups(groups: Sequence[Group]) -> set[Group]:
 
 
 def _is_listed(group: Group) -> bool:
-    """Whether a user added it, or a timed line opens with it or tells it as something done."""
+    """Whether a user added it, it is a dated plan, or a timed line tells it as something done."""
     for passage in group.passages:
         mention, statement = passage.mention, passage.mention.statement
         if statement is None:
             return True
         if passage.statements and (statement.opens_entry or _is_timed_act(statement)):
             return True
+        if (
+            passage.statements
+            and mention.status == "future"
+            and statement.times
+            and statement.topic != "argument"
+        ):
+            return _dated_by(group) != "nothing"
     return False
 
 
