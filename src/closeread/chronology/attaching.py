@@ -225,7 +225,7 @@ def _setting_claims(statement: Statement) -> Iterator[At]:
         )
 
     words = setting.time.span.text
-    looks_back = statement.tense == "pluperfect" or (
+    looks_back = statement.looks_back or (
         not statement.is_main
         and statement.clause.role != "participle"
         and statement.clause.link not in _SAME_TIME

@@ -212,7 +212,11 @@ def _reason(claim: At) -> str:
     )
     if claim.follows_correction:
         return f"{opening}, which is counted from a corrected date."
-    return f"{opening}: {time.trace.reason}." if time.trace.reason else f"{opening}."
+    return f"{opening}: {time.trace.reason}." if _adds(time.trace.reason) else f"{opening}."
+
+
+def _adds(reason: str) -> bool:
+    return bool(reason) and reason != "the text states it"
 
 
 def _neighbours(interval: Interval) -> str:

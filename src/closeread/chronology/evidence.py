@@ -8,7 +8,12 @@ from closeread.chronology.attaching import time_claims
 from closeread.chronology.claims import Claim
 from closeread.chronology.coreference import across_documents, within_clauses, within_document
 from closeread.chronology.mentions import Mention
-from closeread.chronology.ordering import connective_claims, model_claims, telling_claims
+from closeread.chronology.ordering import (
+    connective_claims,
+    model_claims,
+    reading_claims,
+    telling_claims,
+)
 from closeread.chronology.origins import origin_claims
 from closeread.chronology.statements import find_statements
 from closeread.chronology.tellings import Telling, tellings_of
@@ -61,7 +66,8 @@ def gather(
                 *within_clauses(statements),
                 *within_document(told[-1]),
                 *connective_claims(statements),
-                *telling_claims(statements),
+                *reading_claims(dates),
+                *telling_claims(statements, orders),
                 *orders,
             ]
         )

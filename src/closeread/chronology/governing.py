@@ -66,6 +66,8 @@ def governed(statement: Statement, time: Time, head_is_dated: bool) -> Mention |
     for verb in [one for one in left if one.word > head.word and not one.is_noun][-1:]:
         if verb.status == "future" and head.status != "future":
             return verb  # "he was ordered to appear on 3 May"
+        if statement.parse.words[verb.word - 1].lower == "for" and not head_is_dated:
+            return None  # "jailed for stealing in 2003" may date either
         is_weak = head_is_dated or stem(head.span.text) in lexicon.STATIVE_VERBS
         if is_participle(verb.span.text.lower()) and (is_weak or words_after(verb) <= 2):
             return verb  # "the case concerns a claim lodged on 3 May"

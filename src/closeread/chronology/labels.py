@@ -18,6 +18,8 @@ _MOST_WORDS_AFTER = 12  # a verb that heads no clause
 _BEFORE_A_TIME = lexicon.words("on at in about around approximately or the of circa roughly")
 _RELATING = lexicon.words("after before during following since throughout until upon despite")
 _DANGLING = lexicon.words("and but or that which who then so the of even")
+_BROKEN_WORD = re.compile(r"\b([A-Za-z]{2,})-[ \t]*[\r\n]\s*([a-z]+)")
+_PREFIXES = lexicon.words("non self well cross long short follow first third out half full part")
 _OPENING = re.compile(r"[(\[\"“‘'$£€#@+<>~-]*\Z")
 _CLOSING = re.compile(r"[)\]\"”’'%°+]*")
 
@@ -190,6 +192,8 @@ def _without(words: Sequence[Word], indices: list[int], time: Time) -> list[int]
     first, last = inside[0], inside[-1]
     while first - 1 in indices and words[first - 1].lower in _BEFORE_A_TIME:
         first -= 1
+        if words[first].lower in ("on", "at", "in") and words[first - 1].lower != "or":
+            break  # "logged in at 10:00"
     following = words[last + 1] if last + 1 in indices else None
     is_attribute = (
         first < inside[0]
@@ -201,8 +205,8 @@ def _without(words: Sequence[Word], indices: list[int], time: Time) -> list[int]
     needed = words[first].lower == "of" or is_attribute or (following and following.lower == "s")
     needed = needed or (
         first - 1 in indices
-        and words[first - 1].lower in ("for", "to", "from", "is", "was")
-        and first == inside[0]
+        and words[first - 1].lower in lexicon.PREPOSITIONS | {"is", "was"}
+        and words[first].lower not in ("on", "at", "in")
     )
     in_list = any(word.in_time for word in words[last + 1 : last + 3]) or (
         words[first - 1].lower == "and" and first > 1 and words[first - 2].in_time
@@ -225,6 +229,11 @@ def _with_marks(text: str, start: int, end: int) -> tuple[int, int]:
     return opening.start() if opening else start, closing.end() if closing else end
 
 
+def _mended(broken: re.Match[str]) -> str:
+    """A hyphen at a line's end mostly breaks one word; after "self" and the like it joins two."""
+    return broken[1] + "-" * (broken[1].lower() in _PREFIXES) + broken[2]
+
+
 def _gap_after(words: Sequence[Word], indices: Sequence[int], index: int) -> str:
     """What follows the last word that is kept before `index`."""
     return words[indices[indices.index(index) - 1] + 1].gap
@@ -238,7 +247,9 @@ def _joined(prose: str, words: Sequence[Word], indices: Sequence[int]) -> str:
         pieces.append(
             prose[slice(*_with_marks(prose, words[run[0]].span.start, words[run[-1]].span.end))]
         )
-    text = re.sub(r" (?=[,;:.)](?: |$))", "", " ".join(" ".join(pieces).split())).lstrip("-")
+    text = re.sub(
+        r" (?=[,;:.)](?: |$))", "", " ".join(_BROKEN_WORD.sub(_mended, " ".join(pieces)).split())
+    ).lstrip("-")
     for opening, closing in ("()", "[]", "“”"):
         if text.count(opening) != text.count(closing):
             text = text.removeprefix(opening).removesuffix(closing)

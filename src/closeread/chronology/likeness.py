@@ -150,6 +150,9 @@ def _is_disputed(telling: Telling, other: Telling) -> bool:
     a, b = telling.when, other.when
     if not (a and b):
         return False
+    is_repeated = (telling.predicates, telling.arguments) == (other.predicates, other.arguments)
+    if is_repeated and telling.once_only and other.once_only:
+        return True
     gap, widest = max(a.start - b.end, b.start - a.end), max(a.end - a.start, b.end - b.start)
     if gap >= (_DISPUTE if widest >= DAY else HOUR / 4) or widest > DAY:
         return False

@@ -1,13 +1,14 @@
 """Claims of order: from connectives, from the order of telling, and from the network."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from closeread.chronology.claims import Order, Point, Source, end, start
+from closeread.chronology.claims import At, Claim, Order, Point, Source, end, start
 from closeread.chronology.mentions import Mention, Statement
+from closeread.chronology.sequence import steps
 from closeread.english import lexicon
 from closeread.english.paraphrases import event_root, kinds, root
 from closeread.english.phrases import noun_phrase
@@ -114,8 +115,15 @@ def _ending_claims(statements: Sequence[Statement]) -> Iterator[Order]:
         yield _order(end(event), end(ending), "inferred", 0.75, ending.span.text)
 
 
-def telling_claims(statements: Sequence[Statement]) -> Iterator[Order]:
-    """A story is mostly told in order, and a list under "Timeline" always is."""
+def telling_claims(statements: Sequence[Statement], verdicts: Iterable[Order]) -> Iterator[Order]:
+    """A story is mostly told in order, and a list under "Timeline" always is.
+
+    News often is not, so prose gives way where the network's `verdicts` are sure of the reverse.
+    """
+
+    sure = {
+        (one.later.mention, one.earlier.mention) for one in verdicts if one.score >= _FIRM_VERDICT
+    }
     told = [one for one in statements if _moves_the_story(one)]
     flashbacks = _flashbacks(told)
     yield from _earlier_claims(statements)
@@ -137,6 +145,8 @@ def telling_claims(statements: Sequence[Statement]) -> Iterator[Order]:
             or previous.block.kind == statement.block.kind == "log"
         ):
             yield _order(earlier, later, "inferred", 0.7, TELLING)
+        elif (previous.head, head) in sure:
+            continue
         elif statement.block is previous.block:
             yield _order(earlier, later, "model", _TOLD_IN_ONE_PARAGRAPH, TELLING)
         elif previous.section == statement.section and statement.block.start not in flashbacks:
@@ -184,6 +194,25 @@ def _moves_the_story(statement: Statement) -> bool:
     if statement.is_stamped or statement.topic == "timeline":
         return True
     return statement.tense == "past" and (bool(statement.times) or not statement.looks_back)
+
+
+def reading_claims(dates: Iterable[Claim]) -> Iterator[Order]:
+    """03/04 precedes 09/04 whichever number is the month, though their bounds overlap."""
+    unsettled = [
+        (at.point, at.time.readings)
+        for at in dates
+        if isinstance(at, At)
+        and at.time
+        and at.time.readings
+        and at.dated_by != "bounded"
+        and not at.point.is_end
+    ]
+    for way in (0, 1):
+        spans = [(readings[way].start, readings[way].end - 1) for _, readings in unsettled]
+        for a, b in steps(spans)[0]:
+            (earlier, ours), (later, theirs) = unsettled[a], unsettled[b]
+            if ours[1 - way].end <= theirs[1 - way].start:
+                yield _order(earlier, later, "inferred", 0.9, "either reading of their dates")
 
 
 def model_claims(

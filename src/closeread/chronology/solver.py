@@ -1,7 +1,7 @@
 """The solver: it takes claims strongest first, and keeps each one that fits what it holds."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from closeread.chronology.claims import (
@@ -185,33 +185,33 @@ class Solution:
         for _ in range(2):  # An origin may be dated by one that comes later in the text.
             pending = [one for one in pending if not self._translate(one, members)]
         for claim in origins:
-            axis = (claim.mention.document.source, claim.origin)
             zero = Period(claim.origin, 0, DAY if claim.origin.whole_days else 1, "day")
             at = At(
                 point=start(claim.mention),
                 first=zero,
                 last=zero,
-                dated_by="bounded",
+                dated_by="counted",
                 source="inferred",
             )
-            self._take([at])
-            dated = [
-                one
-                for one in [at, *members.get(axis, ())]
-                if not one.point.is_end and (one is at or dates_it(one))
-            ]
-            spans = [
-                tuple(bound and bound.seconds for bound in self.bounds_of(one)) for one in dated
-            ]
-            self._take(
-                Order(
-                    earlier=dated[a].point,
-                    later=dated[b].point,
-                    source="inferred",
-                    score=0.85,
-                    evidence=dated[b].evidence or dated[a].evidence,
+            self.network.bound(
+                self.point(at.point), self.axis(at), *self.bounds_of(at), flows=False
+            )
+            members.setdefault(self.axis(at), []).append(at)
+        for claims in members.values():
+            if isinstance(claims[0].period.axis, Origin):
+                self._take(
+                    self._steps([at for at in claims if dates_it(at) and not at.point.is_end])
                 )
-                for a, b in steps(spans)[0]
+
+    def _steps(self, dates: Sequence[At]) -> Iterator[Order]:
+        spans = [[bound.seconds if bound else None for bound in self.bounds_of(at)] for at in dates]
+        for earlier, later in ((dates[a], dates[b]) for a, b in steps(spans)[0]):
+            yield Order(
+                earlier=earlier.point,
+                later=later.point,
+                source="inferred",
+                score=0.85,
+                evidence=later.evidence or earlier.evidence,
             )
 
     def _translate(self, claim: CountsFrom, members: Mapping[Hashable, list[At]]) -> bool:

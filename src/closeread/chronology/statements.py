@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from closeread.chronology.mentions import Mention, Statement, Topic
 from closeread.chronology.status import settle_statuses
@@ -16,7 +16,7 @@ from closeread.english.verbs import is_adverb, is_noun, is_participle
 from closeread.temporal.analysis import Analysis
 from closeread.text.spans import Span
 from closeread.text.words import stem
-from closeread.timex.values import DAY, DocumentTimes, Time
+from closeread.timex.values import DAY, DocumentTimes, Origin, Time
 
 # Chosen on data/development. A missed event costs all of its pairs, so it is low.
 EVENT_THRESHOLD = 0.25
@@ -111,21 +111,20 @@ class _Finder:
         made: dict[Clause, Statement] = {}
         for clause in parsed.clauses:
             told = _told_in(parsed, clause, times)
-            words = [
+            found = [
                 index
                 for index in clause.words
-                if (
-                    self._score(parsed.words[index].span) >= EVENT_THRESHOLD
-                    and not parsed.words[index].in_time
-                )
-                or parsed.words[index].span.start in excluded
+                if self._is_event(parsed.words[index].span, excluded)
             ]
+            # A time such as "a week after the call" holds an event, though never its clause's own.
+            words = [index for index in found if not parsed.words[index].in_time]
             needed = bool(told) or (is_timed and not made and clause is parsed.clauses[-1])
             head = self._head(parsed, clause, words, excluded, needed=needed)
             if head is None:
                 continue
             mentions = {
-                i: self._mention(parsed, clause, i, sentence) for i in sorted({head, *words})
+                i: self._mention(parsed, clause, i, sentence)
+                for i in sorted({head, *words, *_origins_in(parsed, found, told)})
             }
             made[clause] = statement = Statement(
                 block=block,
@@ -151,6 +150,9 @@ class _Finder:
         for statement in made.values():
             settle_statuses(statement, excluded)
         return list(made.values())
+
+    def _is_event(self, span: Span, excluded: Container[int]) -> bool:
+        return self._score(span) >= EVENT_THRESHOLD or span.start in excluded
 
     def _score(self, span: Span) -> float:
         number = self.numbers.get(span.start)
@@ -213,6 +215,12 @@ def _is_content(block: Block, sentence: Span, stamp: int) -> bool:
     """Of a row, only the longest cell tells what happened; the others say who, or where."""
     cells = [cell for cell in block.cells if not cell.start <= stamp < cell.end]
     return not cells or max(cells, key=lambda cell: len(cell.text)).overlaps(sentence)
+
+
+def _origins_in(parsed: Parse, events: list[int], told: Sequence[Time]) -> list[int]:
+    axes = [time.period.axis for time in told if time.period]
+    named = " ".join(axis.words.lower() for axis in axes if isinstance(axis, Origin)).split()
+    return [index for index in events if parsed.words[index].lower in named]
 
 
 def _told_in(parsed: Parse, clause: Clause, times: Sequence[Time]) -> list[Time]:

@@ -13,6 +13,7 @@ _ANY_DENIAL = re.compile(
     r"|den(?:y|ie[sd])|fail\w*|refus\w+|prevent\w*|avoid\w*|cancel\w*|negative|free|lack\w*)\b|n['’]t",
     re.IGNORECASE,
 )
+_REGRETTED = re.compile(r"\bshould(?:\s+not|\s+never|n['’]t)\s+have\s")
 _SET_FOR = re.compile(r"\s+(?:for|to)\b")
 _OPEN_TASK = re.compile(r"\W{0,8}\[ \]")
 
@@ -68,6 +69,8 @@ def _of_clause(statement: Statement, head: Mention) -> Status:
     if text[head.sentence.end - 1] == "?":
         return "uncertain"
     if tense == "modal":
+        if _REGRETTED.search(text, max(0, head.span.start - 30), head.span.start):
+            return "happened"
         return head.status if head.status in ("future", "negated") else "uncertain"
     is_passive = statement.clause.verb is not None and statement.clause.verb.first < head.word
     is_set = head.span.text.lower() in ("set", "scheduled", "planned")

@@ -19,6 +19,7 @@ _FUNCTION_WORDS |= lexicon.AUXILIARIES | lexicon.words(
     "and or but s him them us me up out back new"
 )
 _SUPPORTING = lexicon.stems("take make give have receive suffer")  # "took delivery"
+_ONCE_ONLY = lexicon.stems("began ended died born founded")
 _ORDINALS = {
     "first": 1,
     "initial": 1,
@@ -48,6 +49,7 @@ class Telling:
     arguments: dict[str, float]  # roots of its other words, each weighted by its rarity
     labels: set[str]  # versions and the like, which two tellings of one event share
     ordinal: int  # 2 for "again" and "the second", 0 if it doesn't say
+    once_only: bool  # A service may restart twice, but "the outage" begins once.
     frequency: int  # how often the document uses its word
     when: When | None
 
@@ -124,6 +126,8 @@ def tellings_of(
                     arguments={key: max(counts[key], 2) ** -0.35 * 1.27 for key in keys},
                     labels=set(_LABEL.findall(lead)),
                     ordinal=max((_ORDINALS.get(words[index].lower, 0) for index in own), default=0),
+                    once_only=stem(mention.span.text) in _ONCE_ONLY
+                    and words[own[0]].lower == "the",
                     frequency=max(counts[root(mention.span.text)], 1),
                     when=_when(dates.get(mention), usual_offset),
                 )

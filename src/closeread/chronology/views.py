@@ -9,6 +9,7 @@ from closeread.chronology.dating import coarseness
 from closeread.chronology.graph import unordered, without_shortcuts
 from closeread.chronology.labels import phrase_of
 from closeread.chronology.mentions import Mention
+from closeread.chronology.ordering import TELLING
 from closeread.chronology.results import (
     Basis,
     Before,
@@ -157,7 +158,9 @@ def _before(chronology: Chronology) -> tuple[list[Before], bool]:
                 span[1] = (max if claim.point.is_end else min)(
                     high.seconds, span[1] or high.seconds
                 )
-            if claim.dated_by in ("stated", "user") or claim.score >= 0.95:
+            if claim.dated_by in ("stated", "user") or (
+                claim.dated_by == "context" and claim.score >= 0.95
+            ):
                 stated.add(number)
         numbers = list(spans)
         pairs, whole = steps(list(spans.values()))
@@ -195,9 +198,9 @@ def _before(chronology: Chronology) -> tuple[list[Before], bool]:
 
 def _is_known(order: Order) -> bool:
     """That one event starts no later than another is too little for "before"."""
-    return order.evidence != OFF_CALENDAR and (
-        order.earlier.is_end or order.source == "user" or order.score >= 0.85
-    )
+    if order.evidence in (OFF_CALENDAR, TELLING):
+        return False
+    return order.earlier.is_end or order.source == "user" or order.score >= 0.85
 
 
 def _overlaps(chronology: Chronology) -> list[Overlap]:

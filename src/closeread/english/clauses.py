@@ -208,7 +208,7 @@ class _Builder:
         if segment.link not in ("", "and", "or") or segment.hard or verb.first != verb.main:
             return False
         after = self.words[verb.main + 1].lower if verb.main + 1 < segment.stop else ""
-        article = self.words[max(0, segment.start - 2)].lower in ("a", "an")
+        article = self.words[max(0, segment.start - 2)].lower in ("a", "an") and bool(after)
         if (
             article
             and segment.pause

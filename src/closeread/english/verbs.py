@@ -21,6 +21,7 @@ _NOT_GERUNDS = lexicon.words(
 )
 _NOT_ADVERBS = lexicon.words("family supply reply apply july italy assembly anomaly fly rely ally")
 _NOUN_ENDING = re.compile(r"(?:tion|sion|ment|ance|ence|ure|ery|age|val|ity|ness|sis|my|py|phy)s?$")
+_ONLY_NOUNS = re.compile(r"(?:tion|sion|ment|ity|ness|sis|my|py|phy|surgery)s?$")
 _OBJECTS = lexicon.DETERMINERS | lexicon.words("it him them us me that")
 _MODIFIED = lexicon.DETERMINERS | lexicon.PREPOSITIONS | {"s"}
 _COMMON_PRESENT = lexicon.stems(
@@ -72,8 +73,7 @@ def is_noun(words: Sequence[Word], index: int) -> bool:
     word = words[index]
     before = _word_before(words, index, 0)
     if before in lexicon.AUXILIARIES | lexicon.PRONOUNS | {"to", "been", "be", "being"}:
-        plain_object = before in ("had", "has", "have", "to") and _NOUN_ENDING.search(word.lower)
-        return bool(plain_object)
+        return before in ("had", "has", "have", "to") and bool(_ONLY_NOUNS.search(word.lower))
     if is_participle(word.lower):
         return before in lexicon.DETERMINERS and not word.lower.endswith("ed")
     after = words[index + 1].lower if index + 1 < len(words) else ""

@@ -1,1 +1,1 @@
-"""Timelines: the events of a document, their stated times and their order."""
+"""A released import path. The timeline is built in `closeread.chronology`."""

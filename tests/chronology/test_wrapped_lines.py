@@ -1,7 +1,7 @@
 import textwrap
 
 import pytest
-from timeline.marked_timelines import in_order, timeline_of
+from chronology.marked_timelines import in_order, timeline_of
 
 from closeread.text.sentences import find_sentences
 

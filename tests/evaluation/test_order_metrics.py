@@ -1,4 +1,4 @@
-from timeline.marked_timelines import analysis_of, timeline_of
+from chronology.marked_timelines import analysis_of, timeline_of
 
 from closeread.evaluation.order_metrics import OrderScore, score_order
 from closeread.text.spans import Span

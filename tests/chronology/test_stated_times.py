@@ -1,7 +1,7 @@
 import datetime
 
 import pytest
-from timeline.marked_timelines import event, in_order, timeline_of, unordered
+from chronology.marked_timelines import event, in_order, timeline_of, unordered
 
 from closeread.errors import InputError
 

@@ -4,14 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from chronology.marked_timelines import analysis_of, event, in_order, timeline_of, unordered
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from timeline.marked_timelines import analysis_of, event, in_order, timeline_of, unordered
 
 from closeread.datasets.marked import read_marked
 from closeread.evaluation.order_metrics import OrderScore, score_order
 from closeread.temporal.derive import relations
-from closeread.timeline.build import build_timeline
 
 THREE = "It [rose]. It [shook]. It [fell]."
 

@@ -1,8 +1,8 @@
+from closeread.timeline.graph import earliest_first, reachable, without_cycles, without_shortcuts
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from closeread.chronology.results import Before
-from closeread.timeline.graph import earliest_first, reachable, without_cycles, without_shortcuts
 
 NODES = 8
 _node = st.integers(0, NODES - 1)

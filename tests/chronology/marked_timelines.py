@@ -5,12 +5,15 @@ from itertools import pairwise
 
 import numpy as np
 
+from closeread.chronology.chronology import Chronology
+from closeread.chronology.evidence import gather
+from closeread.chronology.graph import reachable
+from closeread.chronology.views import timeline_of as view_of
 from closeread.datasets.examples import STATUSES
+from closeread.documents.document import Document
 from closeread.temporal.analysis import Analysis
 from closeread.text.sentences import find_sentences
 from closeread.text.spans import Span
-from closeread.timeline.build import build_timeline
-from closeread.timeline.graph import reachable
 
 _MARK = re.compile(r"\[([A-Za-z]+)(?:\|(\w+))?\]")
 
@@ -43,8 +46,20 @@ def analysis_of(marked, verdicts=()):
     )
 
 
+def chronology_of(marked, verdicts=(), **options):
+    """`marked` is one text, or several by name."""
+    named = marked if isinstance(marked, dict) else {"text": marked}
+    analyses = {name: analysis_of(text, verdicts) for name, text in named.items()}
+    return Chronology(gather([(Document(n, a.text), a) for n, a in analyses.items()], **options))
+
+
 def timeline_of(marked, verdicts=(), **options):
-    return build_timeline(analysis_of(marked, verdicts), **options)
+    return view_of(chronology_of(marked, verdicts, **options))
+
+
+def entry(result, words):
+    (found,) = (one for one in result.entries if words in one.text)
+    return found
 
 
 def event(timeline, word):

@@ -4,7 +4,7 @@ import re
 from importlib.resources import files
 
 import pytest
-from timeline.marked_timelines import event, in_order, timeline_of
+from chronology.marked_timelines import event, in_order, timeline_of
 
 OPENING = "Thursday, 14 March 2024\n\nThe site [failed] at 09:20. "
 
