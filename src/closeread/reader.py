@@ -18,7 +18,7 @@ from closeread.documents.document import Document
 from closeread.documents.sources import Sources, documents_of
 from closeread.errors import ModelError
 from closeread.extractive.reader import ExtractiveReader
-from closeread.limits import check_document, checked_questions
+from closeread.limits import checked_questions
 from closeread.progress import shown
 from closeread.questions import routing
 from closeread.questions.parsing import parse
@@ -229,10 +229,13 @@ class TemporalReader:
         )
 
     def timeline(
-        self, text: str, date: datetime.date | str | None = None, *, day_first: bool | None = None
+        self,
+        text: Sources,
+        date: datetime.date | str | None = None,
+        *,
+        day_first: bool | None = None,
     ) -> Timeline:
-        """The timeline of one text: `read(text).timeline`."""
-        check_document(text)
+        """The timeline of a text, or of anything else that `read` takes: `read(text).timeline`."""
         return self.read(text, date=date, day_first=day_first).timeline
 
 

@@ -107,7 +107,9 @@ def test_a_turned_page_is_read_and_a_stamp_in_its_margin_cuts_no_sentence():
 
 def test_a_list_mark_is_no_cell_and_a_footnote_mark_no_digit():
     item = at(50, 700, "12.") + b"BT /F1 12 Tf 90 700 Td (It burst in 2019) Tj "
-    assert page(item, b"/F1 8 Tf 4 Ts (1) Tj /F1 12 Tf 0 Ts (.) Tj ET") == "12. It burst in 2019[1]."
+    assert (
+        page(item, b"/F1 8 Tf 4 Ts (1) Tj /F1 12 Tf 0 Ts (.) Tj ET") == "12. It burst in 2019[1]."
+    )
 
 
 @pytest.mark.parametrize(

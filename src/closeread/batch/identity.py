@@ -22,6 +22,7 @@ def identity_of(dataset: Dataset, job: Job, fingerprint: str, header: str) -> Id
         "model": fingerprint,
         "the header": header,  # Rows with another release's columns must not go under it.
         "--format": dataset.format,
+        "--encoding": dataset.encoding,
         "--question": list(job.questions),
         "--option": list(job.options),
         "--date": job.date,

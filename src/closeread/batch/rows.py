@@ -41,9 +41,11 @@ def rows_of(example: Example | BadRow, job: Job, dataset_kind: str) -> list[Row]
             for asked in job.questions
         ]
     dating = {"date": example.date or job.date, "day_first": job.day_first}
+    # A file has blocks and pages that its text lacks, but a caller's own reader takes text alone.
+    given = example.document if example.document and hasattr(reader, "read") else example.text
     if job.questions:
-        return _answers(keys, job.questions, partial(reader.ask_many, example.text, **dating))
-    return [_attempt(keys, lambda: reader.timeline(example.text, **dating).to_dict())]
+        return _answers(keys, job.questions, partial(reader.ask_many, given, **dating))
+    return [_attempt(keys, lambda: reader.timeline(given, **dating).to_dict())]
 
 
 def _answers(

@@ -84,7 +84,7 @@ def _guesses(solution: Solution) -> list[float]:
     for _, group in groupby(mentions, lambda one: one.document.source):
         told = [(one, 2 * solution.event_of[one].number) for one in group]
         current = next((guesses[point] for _, point in told if point in dated), math.inf)
-        past = (guesses[point] for one, point in told if point in dated and not _is_to_come(one))
+        past = [guesses[point] for one, point in told if point in dated and not _is_to_come(one)]
         now = max(past, default=math.inf)
         for _, together in groupby(told, lambda pair: pair[0].sentence.start):
             sentence = list(together)

@@ -9,6 +9,7 @@ from closeread.chronology.claims import Claim
 from closeread.chronology.coreference import across_documents, within_clauses, within_document
 from closeread.chronology.mentions import Mention
 from closeread.chronology.ordering import (
+    aftermath_claims,
     connective_claims,
     model_claims,
     reading_claims,
@@ -58,6 +59,7 @@ def gather(
         evidence.mentions.extend(mentions)
         evidence.overlaps.extend(overlaps)
         dates = time_claims(statements, times.durations)
+        linked = list(connective_claims(statements))
         told.append(tellings_of(statements, dates, times.usual_offset))
         evidence.claims.extend(
             [
@@ -65,7 +67,8 @@ def gather(
                 *origin_claims(statements, dict.fromkeys(a for a in axes if isinstance(a, Origin))),
                 *within_clauses(statements),
                 *within_document(told[-1]),
-                *connective_claims(statements),
+                *linked,
+                *aftermath_claims(statements, linked),
                 *reading_claims(dates),
                 *telling_claims(statements, orders),
                 *orders,

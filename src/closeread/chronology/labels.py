@@ -19,7 +19,9 @@ _BEFORE_A_TIME = lexicon.words("on at in about around approximately or the of ci
 _RELATING = lexicon.words("after before during following since throughout until upon despite")
 _DANGLING = lexicon.words("and but or that which who then so the of even")
 _BROKEN_WORD = re.compile(r"\b([A-Za-z]{2,})-[ \t]*[\r\n]\s*([a-z]+)")
-_PREFIXES = lexicon.words("non self well cross long short follow first third out half full part")
+_NEARBY = 5000  # characters
+_NOTE_MARK = re.compile(r" ?\[\d{1,3}\]")
+_LOG_MESSAGE = re.compile(r'\b(?:msg|message)"?[=:] ?"([^"]+)')
 _OPENING = re.compile(r"[(\[\"“‘'$£€#@+<>~-]*\Z")
 _CLOSING = re.compile(r"[)\]\"”’'%°+]*")
 
@@ -79,10 +81,12 @@ def quote_of(passage: Passage) -> Quote:
             mention.span.start, min(mention.span.end, mention.span.start + LONGEST_QUOTE)
         )
     words = mention.statement.parse.words
-    runs = _runs(sorted(set(indices) - _beside(passage)))
-    spans = [
-        words[index].span for index in next((run for run in runs if mention.word in run), runs[0])
-    ]
+    whole = next((run for run in _runs(indices) if mention.word in run), indices)
+    heads = {mention.word, *(statement.head.word for statement in passage.statements)}
+    kept = [
+        run for run in _runs(sorted(set(whole) - _beside(passage))) if heads.intersection(run)
+    ] or [whole]
+    spans = [word.span for word in words[kept[0][0] : kept[-1][-1] + 1]]
     while spans[1:] and spans[-1].end - spans[0].start > LONGEST_QUOTE - 8:
         far_left = mention.span.start - spans[0].start > spans[-1].end - mention.span.end
         spans.pop(0 if far_left else -1)
@@ -166,6 +170,8 @@ def text_of(passage: Passage, shown: Container[Time | None] = ()) -> str:
             clause.link in ("instead", "without", "if", "unless") and clause.words[0] == indices[0]
         ):
             text = f"{'instead of' if clause.link == 'instead' else clause.link} {text}"
+    if mention.statement.block.kind == "log" and (message := _LOG_MESSAGE.search(text)):
+        text = message[1]
     if len(text) > _LONGEST_TEXT:
         text = text[:_LONGEST_TEXT].rsplit(" ", 1)[0].rstrip(",;:") + " …"
     opening = text.split(" ", 1)[0]
@@ -229,9 +235,16 @@ def _with_marks(text: str, start: int, end: int) -> tuple[int, int]:
     return opening.start() if opening else start, closing.end() if closing else end
 
 
-def _mended(broken: re.Match[str]) -> str:
-    """A hyphen at a line's end mostly breaks one word; after "self" and the like it joins two."""
-    return broken[1] + "-" * (broken[1].lower() in _PREFIXES) + broken[2]
+def _unbroken(piece: str, around: str) -> str:
+    """A hyphen at a line's end breaks one word, unless the text has both halves as words."""
+
+    def mended(broken: re.Match[str]) -> str:
+        are_words = all(
+            re.search(rf"(?i)(?<=\w[ ,]){half}\b(?!-)", around) for half in broken.groups()
+        )
+        return broken[1] + "-" * are_words + broken[2]
+
+    return _BROKEN_WORD.sub(mended, piece)
 
 
 def _gap_after(words: Sequence[Word], indices: Sequence[int], index: int) -> str:
@@ -241,6 +254,7 @@ def _gap_after(words: Sequence[Word], indices: Sequence[int], index: int) -> str
 
 def _joined(prose: str, words: Sequence[Word], indices: Sequence[int]) -> str:
     pieces: list[str] = []
+    start = words[0].span.start
     for run in _runs(indices):
         if pieces and "," in words[run[0]].gap and "," not in _gap_after(words, indices, run[0]):
             pieces.append(",")  # It stood after a time that is left out.
@@ -248,9 +262,18 @@ def _joined(prose: str, words: Sequence[Word], indices: Sequence[int]) -> str:
             prose[slice(*_with_marks(prose, words[run[0]].span.start, words[run[-1]].span.end))]
         )
     text = re.sub(
-        r" (?=[,;:.)](?: |$))", "", " ".join(_BROKEN_WORD.sub(_mended, " ".join(pieces)).split())
+        r" (?=[,;:.)](?: |$))",
+        "",
+        " ".join(
+            _unbroken(" ".join(pieces), prose[max(0, start - _NEARBY) : start + _NEARBY]).split()
+        ),
     ).lstrip("-")
     for opening, closing in ("()", "[]", "“”"):
-        if text.count(opening) != text.count(closing):
-            text = text.removeprefix(opening).removesuffix(closing)
-    return text
+        if text.count(opening) > text.count(closing):
+            cut = text.rindex(opening)
+            text = (
+                text[1:] if cut == 0 else text[:cut] + opening + text[cut + 1 :].strip() + closing
+            )
+        elif text.count(opening) < text.count(closing):
+            text = "".join(text.rsplit(closing, 1))
+    return _NOTE_MARK.sub("", text)

@@ -25,7 +25,16 @@ def likeness(telling: Telling, other: Telling) -> float:
         return LIKE if _is_disputed(telling, other) else NEVER
     if telling.source != other.source:
         return _across_documents(telling, other)
-    return log_odds("same", cues_of(telling, other))
+    odds = log_odds("same", cues_of(telling, other))
+    # A bare "the fire" is the one that "the fire began" tells of.
+    is_bare = telling.is_reference and not telling.arguments and not telling.when
+    is_named = any(
+        one.is_noun and one.span.text.lower() == telling.mention.span.text.lower()
+        for one in other.statement.mentions
+    )
+    return (
+        max(odds, LIKE) if is_bare and is_named and _predicate(telling, other) == "word" else odds
+    )
 
 
 def apart(one: Telling, other: Telling) -> bool:
@@ -115,6 +124,8 @@ def cues_of(telling: Telling, other: Telling) -> Iterator[str]:
     yield f"{form}, named {not telling.predicates.isdisjoint(other.arguments)}"
     yield f"{form}, uses {min(int(math.log2(telling.frequency)), 4)}"
     yield f"numbers {_numbers(telling, other)}"
+    yield f"{predicate}, same label {not telling.labels.isdisjoint(other.labels)}"
+    yield f"{predicate}, other timed {theirs.is_stamped}, own dated {telling.when is not None}"
     yield f"topic {ours.topic}"
     yield f"lead {theirs.section == 0}"
     yield f"noun {other.mention.is_noun}"

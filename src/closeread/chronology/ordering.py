@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,10 +11,11 @@ from closeread.chronology.claims import At, Claim, Order, Point, Source, end, st
 from closeread.chronology.mentions import Mention, Statement
 from closeread.chronology.sequence import steps
 from closeread.english import lexicon
-from closeread.english.paraphrases import event_root, kinds, root
+from closeread.english.paraphrases import root
 from closeread.english.phrases import noun_phrase
 from closeread.temporal.analysis import Analysis
 from closeread.text.words import stem
+from closeread.timex.values import DAY, MINUTE
 
 # Chosen on data/development: the lowest at which most simultaneous events stay unordered.
 ORDER_THRESHOLD = 0.6
@@ -82,6 +84,35 @@ def connective_claims(statements: Sequence[Statement]) -> Iterator[Order]:
     yield from _ending_claims(statements)
 
 
+def aftermath_claims(statements: Sequence[Statement], orders: Sequence[Order]) -> Iterator[Order]:
+    """Where the text never says when a long event ended, the rest of its day may lie within it.
+
+    So what comes "after" it is listed below that day's last timed event. It is only a guess.
+    """
+    long = {root(one.later.mention.span.text) for one in orders if one.later.is_end}
+    last_of_day: dict[tuple[object, int], tuple[int, Mention]] = {}
+    days: dict[str, tuple[object, int]] = {}
+    for statement in statements:
+        for time in statement.times if statement.head.status == "happened" else ():
+            nouns = {root(one.span.text) for one in statement.mentions if one.is_noun}
+            if (
+                time.until
+                or time.relation == "until"
+                or stem(statement.head.span.text) in lexicon.ENDING_VERBS
+            ):
+                long -= nouns
+            elif (period := time.period) and period.end - period.start <= MINUTE:
+                day = period.axis, period.start // DAY
+                days.update(dict.fromkeys(nouns - days.keys(), day))
+                if period.start >= last_of_day.get(day, (period.start,))[0]:
+                    last_of_day[day] = period.start, statement.head
+    for order in orders:
+        word = root(order.earlier.mention.span.text)
+        if order.earlier.is_end and order.earlier.mention.is_noun and word in long and word in days:
+            last = last_of_day[days[word]][1]
+            yield replace(_order(start(last), order.later, "inferred", 0.6, TELLING), firm=False)
+
+
 def _coordinated(statement: Statement, following: Sequence[Statement]) -> Iterator[Statement]:
     for other in following:
         if other.sibling is statement and other.clause.link == "and":
@@ -89,21 +120,8 @@ def _coordinated(statement: Statement, following: Sequence[Statement]) -> Iterat
 
 
 def _ending_claims(statements: Sequence[Statement]) -> Iterator[Order]:
-    """ "The strike ended" is the end of the strike, and a recovery that of the one outage."""
-    troubles = [
-        one
-        for statement in statements
-        for one in statement.mentions
-        if one.is_noun and root(one.span.text) in (root("outage"), root("downtime"))
-    ]
-    recoveries = [
-        statement.head
-        for statement in statements
-        if statement.head.status == "happened"
-        and (statement.times or statement.is_stamped)
-        and "#recover" in kinds(event_root(statement.head.span.text))
-    ]
-    ended = [(troubles[0], recoveries[0])] if troubles and len(recoveries) == 1 else []
+    """ "The strike ended" is the end of the strike."""
+    ended: list[tuple[Mention, Mention]] = []
     for statement in statements:
         head = statement.head
         if stem(head.span.text) in lexicon.ENDING_VERBS and head.status != "negated":

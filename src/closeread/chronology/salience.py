@@ -1,8 +1,9 @@
 """Which entries are key: what happened in this case, with the plans and non-events that matter.
 
-Timed lines always are. For the rest, a logistic regression weighs the cues below.
+Timed lines and dated acts always are. For the rest, a logistic regression weighs the cues below.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -18,8 +19,9 @@ from closeread.timex.values import DAY
 
 # Log odds. Chosen on the development cases: a missed event costs more than a needless row.
 
-_THRESHOLD = -0.8
+_THRESHOLD, _FOR_AN_ACT, _BESIDE_A_TIMELINE = -1.0, -1.2, -0.3
 _TIMELINE_ROWS = 4  # A document with this many timed lines has its own list of what mattered.
+_FEW = 18  # entries. A note so short has little in it to leave out.
 _SURE_EVENT = 0.5
 _CLASSES = {
     "stative": lexicon.STATIVE_VERBS,
@@ -30,20 +32,52 @@ _CLASSES = {
 
 
 def key_groups(groups: Sequence[Group]) -> set[Group]:
+    leads = [group.passages[0].mention for group in groups]
+    told = Counter(lead.document.source for lead in leads)
+    timed = Counter(
+        one.document.source for one in leads if one.statement and one.statement.opens_entry
+    )
+
+    def threshold(passage: Passage) -> float:
+        source = passage.mention.document.source
+        if timed[source] >= _TIMELINE_ROWS:
+            return _BESIDE_A_TIMELINE
+        if not _is_act(passage):
+            return _THRESHOLD
+        return -math.inf if told[source] <= _FEW else _FOR_AN_ACT
+
     return {
         group
         for group, cues in zip(groups, cues_of(groups), strict=True)
-        if (log_odds("key", cues) >= _THRESHOLD if cues else _is_listed(group))
+        if _is_listed(group) or (cues and log_odds("key", cues) >= threshold(group.passages[0]))
     }
 
 
+def _is_act(passage: Passage) -> bool:
+    """Whether a clause tells that something was done, or wasn't, rather than describes or argues."""
+    if not passage.statements:
+        return False
+    lead, head = passage.statements[0], passage.mention
+    if lead.topic in ("advice", "argument") or lead.attributes or lead.block.kind == "heading":
+        return False
+    if lead.tense not in ("past", "pluperfect") or head.status not in ("happened", "negated"):
+        return False
+    describes = stem(head.span.text) in lexicon.STATIVE_VERBS | lexicon.ARGUING_VERBS
+    return not describes and head.score >= _SURE_EVENT
+
+
 def _is_listed(group: Group) -> bool:
-    """Whether a user added it, it is a dated plan, or a timed line tells it as something done."""
+    """Whether a user added it, it is an act or a plan with a date, or a timed line tells it."""
     for passage in group.passages:
         mention, statement = passage.mention, passage.mention.statement
         if statement is None:
             return True
         if passage.statements and (statement.opens_entry or _is_timed_act(statement)):
+            return True
+        if _is_act(passage) and any(
+            at.point.mention is mention and at.dated_by in ("stated", "counted")
+            for at in group.event.dates
+        ):
             return True
         if (
             passage.statements
@@ -60,7 +94,9 @@ def _is_timed_act(statement: Statement) -> bool:
     if not (setting and statement.is_stamped and statement.is_main) or statement.block.quoted:
         return False
     acts = head.status == "happened" and stem(head.span.text) not in lexicon.STATIVE_VERBS
-    is_sure = head.score >= _SURE_EVENT and statement.block.kind != "heading"
+    is_sure = (
+        head.score >= _SURE_EVENT or statement.tense is None
+    ) and statement.block.kind != "heading"
     return acts and is_sure and setting.period.end - setting.period.start < DAY
 
 
@@ -77,7 +113,7 @@ def cues_of(groups: Sequence[Group]) -> Iterator[list[str]]:
     for group in groups:
         mention = group.passages[0].mention
         source, is_dated = mention.document.source, _dated_by(group) != "nothing"
-        timed[source] += _is_listed(group)
+        timed[source] += mention.statement is not None and mention.statement.opens_entry
         told[source] += 1
         dated[source] += is_dated
         verbs[source, root(mention.span.text)] += 1

@@ -119,6 +119,12 @@ class _Finder:
             # A time such as "a week after the call" holds an event, though never its clause's own.
             words = [index for index in found if not parsed.words[index].in_time]
             needed = bool(told) or (is_timed and not made and clause is parsed.clauses[-1])
+            # "Incident resolved", as notes under a time are written.
+            needed |= (
+                stamp is not None
+                and len(parsed.words) <= 6
+                and any(is_participle(word.lower) for word in parsed.words)
+            )
             head = self._head(parsed, clause, words, excluded, needed=needed)
             if head is None:
                 continue

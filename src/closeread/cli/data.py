@@ -3,6 +3,7 @@
 import logging
 from argparse import Namespace
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from closeread.batch.exports import read_predictions, recam_submission
 from closeread.batch.job import Job, run_batch
@@ -31,7 +32,7 @@ def _open(arguments: Namespace) -> Dataset:
         label_base=arguments.label_base,
         encoding=arguments.encoding,
     )
-    return evaluation.with_questions(dataset)
+    return replace(evaluation.with_questions(dataset), encoding=arguments.encoding)
 
 
 def _job(arguments: Namespace) -> Job:

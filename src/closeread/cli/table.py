@@ -63,7 +63,11 @@ def _notes(timeline: Timeline, listed: list[Entry], shown: list[Entry]) -> list[
     notes = [_GUESSED] if any(entry.guessed for entry in shown) else []
     if rest := len(listed) - len(shown):
         notes.append(f"--all shows {rest} more: background, description and advice.")
-    if unused := [" ".join(time.text.split()) for time in timeline.times if not time.events]:
+    if unused := [
+        " ".join(time.text.split())
+        for time in timeline.times
+        if not (time.events or time.gives_context)
+    ]:
         named = ", ".join(f'"{text}"' for text in unused[:_MOST_UNUSED])
         notes.append(
             f"{len(unused)} of the {len(timeline.times)} times in the text "

@@ -18,6 +18,7 @@ class Dataset:
     kind: Kind
     files: list[Path]  # everything that it reads
     _read: Callable[[], Iterator[Example | BadRow]] = field(repr=False)
+    encoding: str | None = None  # where the user named one
 
     def __iter__(self) -> Iterator[Example | BadRow]:
         return self._read()

@@ -20,12 +20,14 @@ _ABOUT_A_DAY = re.compile(r"\b(?:incident|outage|post-?\s?mortem|accident|failur
 _A_WRITING = re.compile(
     r"\b(?:notes?|letter|memo(?:randum)?|minutes|statement|updates?|report|summary)\b", FLAGS
 )
+_A_NOTE = re.compile(r"\b(?:note|memo(?:randum)?)\b", FLAGS)  # written on its day, unlike a report
 _SAYS_WRITTEN = re.compile(r"\b(?:written|dated|updated|published)\W+(?:on\s+)?$", FLAGS)
 _TOPIC = re.compile(r"\b(?:of|on|in|for|from|by|at|to|until|since|the)\s+$", FLAGS)
 _COURT_PAPER = re.compile(
     r"\b(?:court\s+of|(?:district|supreme|high)\s+court|appell(?:ant|ee))", FLAGS
 )
 _LONGEST_LABEL = 80
+_LONGEST_LEAD = 20  # characters before the date of a line that it heads
 _WORDS_OF_THE_HEAD = 60  # of running text, that may stand above a dateline
 _CAPTION = 6000  # characters in which a court names the parties and their counsel
 
@@ -89,7 +91,10 @@ def _first_place(text: str, sentences: list[Sentence], dated: list[Sentence]) ->
     before = text[first.start : time.start]
     rest = f"{before} {text[time.end : first.end]}"
     look = first.block.kind == "heading", first.block.level
-    in_series = any((s.block.kind == "heading", s.block.level) == look for s in dated[1:])
+    peers = [s for s in dated[1:] if (s.block.kind == "heading", s.block.level) == look]
+    # The dated titles in a list of sources make no series with a date that stands alone.
+    alone = _is_bare(text, first) and first.block.kind != "heading"
+    in_series = any(not alone or s.times[0].start - s.start < _LONGEST_LEAD for s in peers)
     headings = [s for s in sentences[: first.number] if s.block.kind == "heading"]
     is_title = first.block.kind == "heading" and not headings
     is_date = names_date(time.days) and not time.until
@@ -97,7 +102,7 @@ def _first_place(text: str, sentences: list[Sentence], dated: list[Sentence]) ->
         # Below "Timeline", a date heads the log.
         heads_log = len(headings) > 1 or (first.block.kind == "heading" and not is_title)
         return "dateline" if is_date and not in_series and not heads_log else "heading"
-    if _SAYS_WRITTEN.search(before):
+    if _SAYS_WRITTEN.search(before) or (is_date and not in_series and _A_NOTE.search(before)):
         return "dateline"
     if _ABOUT_A_DAY.search(rest) or _TOPIC.search(before):
         return "title" if is_title else "heading"

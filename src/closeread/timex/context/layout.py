@@ -19,6 +19,7 @@ _OPENS = re.compile(
 _SPEAKER = re.compile(r"[\W_]*+(?:[\w.@-]{1,24}+\s){1,3}\[", FLAGS)
 _DIGIT = re.compile(r"\d")
 _MARK = re.compile(r"[ *_`]*+(?:[-–—:|\])\t>]|\s*$)")
+_ENDS_WRITTEN = re.compile(r"[,(–—-]\s*(?:written|dated|updated)\s+(?:on\s+)?$", FLAGS)
 _AGENCY = re.compile(r"\W*[A-Z][A-Z .]+,[\w ,.]*")
 _MAIL_DATE = re.compile(r"\W*(?:date|sent)\W*:", FLAGS)
 _MAIL_FIELD = re.compile(r"\W*[a-z-]+:", FLAGS)
@@ -145,6 +146,8 @@ def _place_in_text(text: str, sentence: Sentence, time: Expression) -> Place:
     alone, is_date = not re.search(r"\w", rest), names_date(time.days)
     if (alone or block.kind == "field") and (place := labelled(before, time)):
         return place
+    if is_date and alone and sentence.number == 0 and _ENDS_WRITTEN.search(before):
+        return "dateline"
     if is_date and _AGENCY.fullmatch(before) and re.match(r"\s*[(–—_-]", after):
         return "dateline"
     if time.clock and _SPEAKER.fullmatch(before) and rest.startswith("]"):
