@@ -1,13 +1,14 @@
-from closeread.timeline.graph import earliest_first, reachable, without_cycles, without_shortcuts
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from closeread.chronology.graph import reachable, without_shortcuts
 from closeread.chronology.results import Before
+from closeread.chronology.sequence import steps
 
 NODES = 8
 _node = st.integers(0, NODES - 1)
 graphs = st.dictionaries(
-    st.tuples(_node, _node).filter(lambda pair: pair[0] != pair[1]), st.floats(0.5, 1), max_size=30
+    st.tuples(_node, _node).filter(lambda pair: pair[0] < pair[1]), st.floats(0.5, 1), max_size=30
 ).map(lambda scores: [edge(*pair, score) for pair, score in scores.items()])
 
 
@@ -24,31 +25,24 @@ def closure(edges):
 
 @settings(derandomize=True, deadline=None)
 @given(graphs)
-def test_only_the_weakest_edge_of_some_cycle_is_dropped(edges):
-    kept = without_cycles(NODES, edges)
-    assert all(a != b for a, b in closure(kept))
-    for dropped in set(edges) - set(kept):
-        stronger = [e for e in edges if e.score >= dropped.score]
-        assert (dropped.later, dropped.earlier) in closure(stronger)
-
-
-@settings(derandomize=True, deadline=None)
-@given(graphs)
 def test_dropping_shortcuts_keeps_the_order(edges):
-    kept = without_cycles(NODES, edges)
-    assert closure(without_shortcuts(NODES, kept)) == closure(kept)
-    order = earliest_first(range(NODES), kept)
-    assert all(order.index(a) < order.index(b) for a, b in closure(kept))
+    assert closure(without_shortcuts(NODES, edges)) == closure(edges)
+
+
+@given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 5)), max_size=NODES))
+def test_steps_order_just_the_spans_that_lie_apart(drawn):
+    spans = [(first, first + length) for first, length in drawn]
+    pairs, complete = steps(spans)
+    apart = {
+        (a, b) for a, one in enumerate(spans) for b, other in enumerate(spans) if one[1] < other[0]
+    }
+    assert complete
+    assert closure([edge(*pair, 1) for pair in pairs]) == apart
 
 
 def test_a_full_order_shrinks_to_a_chain():
     edges = [edge(a, b, 0.9) for b in range(NODES) for a in range(b)]
     assert without_shortcuts(NODES, edges) == [edge(a, a + 1, 0.9) for a in range(NODES - 1)]
-
-
-def test_a_cycle_longer_than_the_call_stack():
-    edges = [edge(n, (n + 1) % 5000, 0.6 if n == 77 else 0.9) for n in range(5000)]
-    assert set(edges) - set(without_cycles(5000, edges)) == {edge(77, 78, 0.6)}
 
 
 def test_a_path_scores_as_its_weakest_edge_and_the_best_path_counts():

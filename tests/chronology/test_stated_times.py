@@ -217,7 +217,8 @@ def test_two_times_in_a_sentence_each_find_their_event():
         ("It [restarted] for routine [patching] at 09:50.", ["restarted"]),
         ("He was [jailed] for [stealing] in 2003.", []),
         ("Divers are [expected] to [reach|future] the wreck on Thursday.", ["reach"]),
-        ("The talk was [scheduled] for Friday.", []),
+        ("The talk is [scheduled] for Friday.", ["scheduled"]),
+        ("We [thanked] him for Friday.", []),
     ],
 )
 def test_which_of_two_verbs_a_time_dates(text, dated):
@@ -263,7 +264,7 @@ def test_day_and_month_are_settled(text, day_first, day):
     ("text", "events", "words"),
     [
         ("It [fell] at 10:00, after it [rose] at 11:00.", [0, 1], '"after"'),
-        ("After it [rose] on 5 May, it [fell] on 3 May.", [0, 1], '"After"'),
+        ("After it [rose] on 5 May, it [fell] on 3 May.", [0, 1], '"after"'),
         ("It [rose] at 11:00. Then it [fell] at 10:00.", [0, 1], '"Then"'),
         ("The outage [began] at 09:00. The outage [began] at 10:00.", [0, 1], "two times"),
         ("It [fell] on Monday 14 March 2024.", [0], "Thursday"),

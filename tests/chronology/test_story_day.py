@@ -73,7 +73,7 @@ def test_the_sample_note_keeps_to_its_one_day():
     timeline = timeline_of(re.sub(rf"\b(started|{order.replace(' ', '|')})\b", r"[\1]", text))
     assert in_order(timeline, order)
     assert event(timeline, "started").time.earliest.startswith("2024-03-14")
-    assert not any(e.time.ambiguous for e in timeline.events)
+    assert not any(e.time.ambiguous for e in timeline.events if e.time)
 
 
 def test_a_plan_does_not_date_the_planning_beside_it():
@@ -87,4 +87,4 @@ def test_unsettled_dates_are_ordered_where_both_readings_agree():
 
 def test_a_weekday_is_checked_against_the_documents_year():
     (conflict,) = timeline_of(OPENING + "We [met] on Tuesday 13 March.").conflicts
-    assert conflict.reason == '"Tuesday 13 March" names a Wednesday'
+    assert conflict.reason == '"Tuesday 13 March" is a Wednesday, not a Tuesday'

@@ -108,10 +108,16 @@ def _stands_apart(noun: Mention) -> bool:
 
 
 def _beside(passage: Passage) -> set[int]:
-    """The words of phrases like "after the fall", which tell of another event."""
+    """The words of phrases like "after the fall" or "since it failed", which tell of another event."""
     found: set[int] = set()
     for statement in passage.statements:
         words = statement.parse.words
+        if statement.clause.link in _RELATING | {"because"} and statement.clause.has_subject:
+            found.update(
+                _with_link(statement.parse, statement.clause)
+                if statement is not passage.statements[0]
+                else ()
+            )
         for mention in statement.mentions:
             phrase = noun_phrase(words, mention.word)
             before = words[phrase.start - 1].lower if phrase.start else ""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 
-from closeread.chronology.tellings import Telling
+from closeread.chronology.tellings import Telling, When
 from closeread.chronology.weights import log_odds
 from closeread.english.paraphrases import root
 from closeread.timex.values import DAY, HOUR, MINUTE
@@ -39,7 +39,10 @@ def likeness(telling: Telling, other: Telling) -> float:
 
 def apart(one: Telling, other: Telling) -> bool:
     """Whether their dates can't both be those of one event."""
-    a, b = one.when, other.when
+    return _disjoint(one.when, other.when)
+
+
+def _disjoint(a: When | None, b: When | None) -> bool:
     return bool(a and b and a.axis == b.axis and (a.start >= b.end or b.start >= a.end))
 
 
@@ -55,6 +58,10 @@ def may_repeat(telling: Telling, other: Telling) -> bool:
         both_dated = telling.when and other.when and not apart(telling, other)
         if not both_dated and not (telling.is_reference and not telling.ordinal):
             return False
+    if _disjoint(telling.bracket or telling.when, other.bracket) or _disjoint(
+        telling.bracket, other.when
+    ):
+        return False
     if other.is_reference and not other.when:
         return False
     if telling.source != other.source:

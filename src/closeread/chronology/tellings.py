@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from closeread.chronology.claims import At, Claim
@@ -52,6 +53,7 @@ class Telling:
     once_only: bool  # A service may restart twice, but "the outage" begins once.
     frequency: int  # how often the document uses its word
     when: When | None
+    bracket: When | None = None  # of an undated step in a story: the dates told on each side
 
     @property
     def source(self) -> str:
@@ -132,7 +134,28 @@ def tellings_of(
                     when=_when(dates.get(mention), usual_offset),
                 )
             )
-    return sorted(tellings, key=lambda telling: telling.place)
+    tellings.sort(key=lambda telling: telling.place)
+    _bracket(tellings)
+    return tellings
+
+
+def _bracket(tellings: Sequence[Telling]) -> None:
+    steps = (
+        one
+        for one in tellings
+        if not one.is_reference and one.statement.is_main and one.statement.tense == "past"
+    )
+    for _, paragraph in groupby(steps, lambda one: one.statement.block.start):
+        last: When | None = None
+        undated: list[Telling] = []
+        for step in paragraph:
+            if step.when is None:
+                undated.append(step)
+                continue
+            if last and last.axis == step.when.axis and last.start < step.when.end:
+                for one in undated:
+                    one.bracket = When(last.axis, last.start, step.when.end)
+            last, undated = step.when, []
 
 
 def _is_content(word: Word) -> bool:
