@@ -201,6 +201,11 @@ def test_another_of_several_like_events_can_be_picked():
     assert gap.answer.seconds == 7800
 
 
+def test_a_date_in_the_question_picks_among_like_events():
+    case = read("On 3 May 2020 the court sat. It ruled. On 9 June 2020 it sat again. It ruled.")
+    assert case.ask("When was the June ruling?").answer.earliest.startswith("2020-06-09")
+
+
 def test_asking_reads_nothing_again_and_takes_any_iterable():
     reader = rule_reader()
     reader.extractive = SilentReader()

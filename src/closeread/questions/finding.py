@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from closeread.chronology.mentions import Mention
 from closeread.questions.matching import Match, Matcher
-from closeread.questions.ordinals import by_ordinal
+from closeread.questions.ordinals import by_ordinal, ordinal_in
 from closeread.questions.queries import Phrase
 
 _PRESENT = 0.65  # the least `Match.fit` of an event that is there
 _CLOSE = 0.8
 _RIVAL = 0.15  # below the best score
+_AS_GOOD = 0.25  # below the best wording
 _MOST_RIVALS = 5
 
 
@@ -84,6 +85,19 @@ class Finder:
             picked = Match(entry=entry, mention=mention, wording=1, fit=1, score=1)
             found[number] = Found(was.phrase, picked, others)
         return found
+
+
+def dated(found: Found) -> Found:
+    """Of an event told twice and not joined, the telling that has a date."""
+    best = found.best
+    if best is None or not best.entry.guessed or ordinal_in(found.phrase.text) not in (None, 1):
+        return found
+    for rival in found.rivals:
+        is_alike = rival.head >= best.head - _AS_GOOD and rival.wording >= best.wording - _AS_GOOD
+        if is_alike and not rival.entry.guessed and rival.entry.status == best.entry.status:
+            others = [one for one in found.rivals if one is not rival]
+            return Found(found.phrase, rival, [best, *others])
+    return found
 
 
 def _apart(found: list[Found]) -> list[Found]:

@@ -12,7 +12,7 @@ from closeread.chronology.solver import CALENDAR
 from closeread.documents.document import Quote
 from closeread.questions.endings import start_and_end
 from closeread.questions.facts import Extracted, extract, extract_at
-from closeread.questions.finding import Finder, Found
+from closeread.questions.finding import Finder, Found, dated
 from closeread.questions.likeness import are_alike
 from closeread.questions.matching import Match, Matcher
 from closeread.questions.outcomes import Result, not_found, quote_of, unknown
@@ -24,6 +24,7 @@ from closeread.timex.periods import describe
 from closeread.timex.values import DAY, HOUR, MINUTE, Origin, Period
 
 _DISTANCE = re.compile(r"\d[\s-]*(?:ft|feet|foot|inch|[ckm]?m\b|\w*met(?:re|er)|yard|mile|page)")
+_ROUGH = "about "
 _NAMED = 0.25  # the least share of its words
 _MONTH, _YEAR = 2_629_746, 31_556_952  # on average
 _UNITS = {"year": _YEAR, "month": _MONTH, "day": DAY, "hour": HOUR, "minute": MINUTE, "second": 1}
@@ -44,9 +45,16 @@ class Moment:
 
 def how_long(query: HowLong, finder: Finder) -> Result:
     found = finder.find_all([query.event, *filter(None, [query.other])])
+    if len(found) == 2 and not finder.picked:
+        found = list(map(dated, found))
     matches = [one.best for one in found if one.best]
     matcher, question = finder.matcher, query.asked.text
     if len(matches) == 2 and (reply := _gap(matcher.chronology, *matches)):
+        if reply.text.startswith(_ROUGH):  # The text's own "for a year" is better than that.
+            stated = (
+                _stated(matcher.chronology, x) for x in _beside_each(found, question, matcher)
+            )
+            reply = next(filter(None, stated), reply)
         return Result(reply=reply, found=found)
     if len(found) == 2 and (reply := _counted(matcher, *found) or _counted(matcher, *found[::-1])):
         return Result(reply=reply, found=[one for one in found if one.best])
@@ -132,7 +140,7 @@ def _sum(ours: Sequence[Moment], theirs: Sequence[Moment], evidence: list[Quote]
     if 2 * seconds < width and width > MINUTE:  # Both lie "in 2019", which says nothing of the gap.
         return None
     grain = next((size for size in _UNITS.values() if size <= width * 1.1), 1)
-    length = "about " * (width > MINUTE and width != DAY) + in_words(seconds, grain)
+    length = _ROUGH * (width > MINUTE and width != DAY) + in_words(seconds, grain)
     first, last = (describe(one.period) for one in (pair if places[0] <= places[1] else pair[::-1]))
     shown = (
         ""

@@ -14,6 +14,7 @@ from closeread.chronology.results import Entry
 from closeread.english.phrases import subject_words
 from closeread.extractive.reader import ExtractiveReader
 from closeread.questions.index import Index, Search, is_light
+from closeread.timex.gregorian import MONTHS
 
 _PASSAGES = 30  # whose mentions are compared word by word
 # Of those, how many the extractive reader weighs, and how many more if none has settled it.
@@ -72,10 +73,13 @@ class Matcher:
         odds = self._odds(question, ranked[:_FIRST_READING])
         if max(scores[n] + _READER * chance for n, chance in odds.items()) < _SETTLED:
             odds |= self._odds(question, ranked[_FIRST_READING:][:_SECOND_READING])
+        dates = _date_words(search)
         best: dict[str, Match] = {}
         for mention, own in covered.items():
             entry = self.chronology.entry_of[mention]
             shares = np.maximum(own, _ELSEWHERE * pooled[entry.id])
+            if dates and not entry.guessed:  # "the August 17 judgment"
+                shares[[row for row, word in dates.items() if word in entry.when.split()]] = 1
             wording, chance = float(search.weights @ shares), odds.get(self.passage_of(mention), 0)
             fit = wording + _READER * chance
             if _lacks_the_event(search, own):
@@ -126,6 +130,13 @@ def _own_words(mention: Mention) -> set[int]:
         return {mention.span.start}
     parse, clause = mention.statement.parse, mention.statement.clause
     return {parse.words[n].span.start for n in (*clause.words, *subject_words(parse, clause))}
+
+
+def _date_words(search: Search) -> dict[int, str]:
+    """The months, days and years of a phrase that names a month, as an entry's `when` has them."""
+    words = dict(enumerate(term.span.text for term in search.terms))
+    months = {row: word[:3] for row, word in words.items() if word in MONTHS}
+    return months and months | {row: word for row, word in words.items() if word.isdigit()}
 
 
 def _lacks_the_event(search: Search, covered: Floats) -> bool:

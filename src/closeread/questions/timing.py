@@ -8,9 +8,8 @@ from closeread.chronology.results import Bounds
 from closeread.documents.document import Quote
 from closeread.questions.endings import names_an_end, start_and_end
 from closeread.questions.facts import extract, extract_at
-from closeread.questions.finding import Finder, Found
+from closeread.questions.finding import Finder, Found, dated
 from closeread.questions.matching import Match
-from closeread.questions.ordinals import ordinal_in
 from closeread.questions.outcomes import Result, not_found, quote_of, unknown
 from closeread.questions.queries import When
 from closeread.questions.times import day_of, time_in
@@ -23,7 +22,6 @@ _RELATIVE = re.compile(
     r"(?i)(?:\w+ ){0,3}?(?:after|before|during|while|when|upon|on|at|following|prior)"
     r"(?: [^ ,]+){1,9}"
 )
-_AS_GOOD = 0.25
 _SURE, _SURE_IF_FOUND = 0.9, 0.5
 _NO_BOUNDS = Bounds(None, None)
 
@@ -31,7 +29,7 @@ _NO_BOUNDS = Bounds(None, None)
 def when(query: When, finder: Finder) -> Result:
     found = finder.find(query.event, asked=query.asked.text, real=not query.future)
     if not finder.picked and query.edge != "end":
-        found = _dated(found)
+        found = dated(found)
     if (match := found.best) is None:
         return (not found.rivals and _from_anywhere(query, finder, [])) or not_found([found])
     if match.mention.status == "negated":
@@ -67,19 +65,6 @@ def when(query: When, finder: Finder) -> Result:
         **vars(entry.begins or (entry.ends if entry.lasts else None) or _NO_BOUNDS),
     )
     return Result(reply=reply, found=[found])
-
-
-def _dated(found: Found) -> Found:
-    """Of an event told twice and not joined, the telling that has a date."""
-    best = found.best
-    if best is None or not best.entry.guessed or ordinal_in(found.phrase.text) not in (None, 1):
-        return found
-    for rival in found.rivals:
-        is_alike = rival.head >= best.head - _AS_GOOD and rival.wording >= best.wording - _AS_GOOD
-        if is_alike and not rival.entry.guessed and rival.entry.status == best.entry.status:
-            others = [one for one in found.rivals if one is not rival]
-            return Found(found.phrase, rival, [best, *others])
-    return found
 
 
 def _from_anywhere(query: When, finder: Finder, found: list[Found]) -> Result | None:
