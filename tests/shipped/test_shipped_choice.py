@@ -87,7 +87,8 @@ def test_a_question_of_sixty_words(reader, note, end):
     question = (
         "I am writing a summary of this case for the family, who were not all there that day and "
         "who have asked me several times about it, so please tell me, going only by what the note "
-        f"says about the morning on which he fell in his bathroom at home and was in bad pain, {end}"
+        f"says about the morning on which he fell in his bathroom at home and was in bad pain, "
+        f"{end}"
     )
     assert len(question.split()) >= 60
     assert reader.choose(note, question, ["aspirin", "morphine", "insulin"]).answer == "morphine"

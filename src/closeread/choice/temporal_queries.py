@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import get_args
 
 from closeread.documents.document import Document, Quote
 from closeread.questions.answering import Answerer
@@ -11,6 +12,7 @@ from closeread.questions.parsing import parse
 from closeread.questions.phrases import cut, phrase
 from closeread.questions.queries import HowLong, Phrase, Related, When, Whether, WhichFirst
 from closeread.questions.times import AskedTime
+from closeread.temporal.questions import Direction
 from closeread.temporal.results import Answer
 from closeread.text.spans import Span
 from closeread.text.words import WORD
@@ -55,11 +57,8 @@ def temporal_query(question: str, options: Sequence[str]) -> TemporalQuery | Non
         case Whether(other=Phrase()) if sorted(words) == ["no", "yes"]:
             return TemporalQuery(partial(_yes_or_no, query, words))
         case Whether(other=Phrase()) if {"before", "after"} <= set(words):
-            sides = ("before", "after", "during")
-            each = [
-                next((replace(query, relation=s) for s in sides if s == w), None) for w in words
-            ]
-            return TemporalQuery(partial(_each, each), compares=True)
+            sides = {str(side): replace(query, relation=side) for side in get_args(Direction)}
+            return TemporalQuery(partial(_each, list(map(sides.get, words))), compares=True)
         case Related(anchor=Phrase(), direction="before" | "after", modality="actual"):
             each = [Whether(event=e, relation=query.direction, other=query.anchor) for e in events]
             return None if _NEGATIVE.search(question) else TemporalQuery(partial(_each, each))

@@ -36,7 +36,8 @@ class T5Config:
 
 
 def _table(rows: int, columns: int) -> nn.Embedding:
-    return nn.Embedding.from_pretrained(torch.empty(rows, columns))
+    table: nn.Embedding = nn.Embedding.from_pretrained(torch.empty(rows, columns))
+    return table
 
 
 class _Norm(nn.Module):
