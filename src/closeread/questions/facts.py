@@ -14,7 +14,7 @@ from closeread.temporal.results import Reply
 _MOST_TERMS = 270  # about one pass of the encoder
 _NEIGHBOUR = 0.6  # of a passage's score goes to those beside it, which may name who or why
 _READINGS = 2
-_SURE = 0.5
+_SURE, _ENOUGH = 0.5, 0.3
 _LIKELY = 0.05  # is enough in a passage that has most of the question's words
 _MOST_WORDS = 0.7
 
@@ -41,7 +41,7 @@ def extract(question: str, matcher: Matcher) -> Extracted | None:
         if found := matcher.reader.read(question, excerpt.text):
             passage, start, end = excerpt.place(found.start, found.end)
             is_close = scores[index.passage_of(passage.terms.start)] >= _MOST_WORDS
-            if found.score >= (_LIKELY if is_close else _SURE):
+            if found.score >= (_LIKELY if is_close else _ENOUGH):
                 return _extracted(passage, start, end, found.score)
         ranked = ranked[len(excerpt.passages) :]
     return None
@@ -67,9 +67,9 @@ def fact(question: str, matcher: Matcher) -> Result:
     found = extract(question, matcher)
     if found is None:
         return Result(outcome="none")
-    return Result(
-        reply=Reply(text=found.text, evidence=list(dict.fromkeys([found.words, found.passage])))
-    )
+    reply = Reply(text=found.text, evidence=list(dict.fromkeys([found.words, found.passage])))
+    doubt = f"the text may not answer {question!r}: check the quote"
+    return Result(reply=reply, warnings=[doubt] * (found.score < _SURE))
 
 
 def _with_signs(text: str, start: int, end: int) -> tuple[int, int]:
