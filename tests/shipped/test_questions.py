@@ -50,6 +50,7 @@ def test_a_range_of_hours_holds_on_every_day(case):
     ("question", "has", "lacks"),
     [
         ("from 14:00 to 18:00", "began dropped transfused woke Ward", "signed daughter"),
+        ("during the operation", "dropped transfused", "woke signed"),
         ("this morning", "physiotherapist walked", "lunch X-ray"),
         ("after the surgery", "woke daughter lunch", "signed began dropped"),
         ("after he fell", "ambulance X-ray lunch", "increased dizziness"),
