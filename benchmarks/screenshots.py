@@ -16,8 +16,8 @@ from closeread.samples import COLD_STORE
 README_PICTURE = Path(__file__).parents[1] / "docs" / "images" / "page.png"
 MOST_BYTES = 250_000
 LOOKS = {
-    "wide-light": {"viewport": {"width": 1360, "height": 900}, "color_scheme": "light"},
-    "wide-dark": {"viewport": {"width": 1360, "height": 900}, "color_scheme": "dark"},
+    "wide-light": {"viewport": {"width": 1360, "height": 898}, "color_scheme": "light"},
+    "wide-dark": {"viewport": {"width": 1360, "height": 898}, "color_scheme": "dark"},
     "narrow-light": {"viewport": {"width": 390, "height": 844}, "color_scheme": "light"},
 }
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
@@ -46,13 +46,14 @@ def tour(page: Page, url: str, folder: Path, look: str) -> None:
     page.get_by_role("button", name=COLD_STORE.title).click()
     settle(page)
     turn_to(page, "Questions")
-    for question in reversed(COLD_STORE.questions[:2]):
+    for question in COLD_STORE.questions[::2]:
         page.fill("#question", question)
         page.press("#question", "Enter")
         settle(page)
     shoot("page-answers")
     turn_to(page, "Chronology")
     page.locator(".row", has_text="condemned").first.click()
+    page.wait_for_timeout(300)  # The list scrolls over the next frames.
     page.eval_on_selector(".details", "node => node.scrollIntoView({block: 'end'})")
     shoot("page-timeline")
     page.click("#show-export")

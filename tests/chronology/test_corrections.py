@@ -129,6 +129,14 @@ def test_merged_dates_are_a_dispute_until_one_is_set(case):
     assert (both.when, both.disputed, settled.timeline.conflicts) == ("2 Jul 2021", False, [])
 
 
+def test_a_merge_keeps_every_mention_of_both(case):
+    merged = case.correct("merge", entry(case, "failed"), entry(case, "condemned"))
+    assert (len(entry(merged, "failed").mentions), len(merged.entries)) == (
+        3,
+        len(case.entries) - 1,
+    )
+
+
 def test_a_split_gives_a_mention_its_own_entry(case):
     one, other = entry(case, "condemned").mentions
     split = case.correct("split", other, one)

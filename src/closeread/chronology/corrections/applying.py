@@ -87,6 +87,10 @@ class _Attempt:
                 one, other = edit.mentions
                 merged.add(frozenset(edit.mentions))
                 yield self._claim(edit, Same(one=one, other=other, source="user"))
+                # Each brings its other mentions, though their dates now disagree.
+                for event in filter(None, map(base.solution.event_of.get, edit.mentions)):
+                    first, *rest = event.mentions
+                    yield from (Same(one=first, other=m, source="user", score=0.4) for m in rest)
             elif edit.correction.kind == "split":
                 one, other = edit.mentions
                 yield self._claim(edit, Distinct(one=one, other=other, source="user"))

@@ -28,7 +28,10 @@ function takenLine({ words, entry, rivals }, several, onMeant) {
 function answerParts(result, onMeant) {
   const { question, answer, outcome, taken, entries, events } = result;
   const listed = entries.map(({ quote, text, when }) => ({ ...quote, shown: [when && el("b", {}, `${when} `), text] }));
-  const evidence = listed.length ? listed : (answer?.evidence ?? events);
+  const holds = (outer, inner) => outer.source === inner.source && outer.start <= inner.start && inner.end <= outer.end;
+  // A fact's words are shown within their sentence, which need not then come again.
+  const quotes = answer?.evidence.filter((quote, i, all) => i === 0 || result.kind !== "fact" || !holds(quote, all[0]));
+  const evidence = listed.length ? listed : (quotes ?? events);
   // The line of an answer that lists entries would only repeat them.
   const verdict = listed.length > 1 ? counted(listed.length, "entry", "entries") : answer?.text;
   return {
@@ -38,6 +41,12 @@ function answerParts(result, onMeant) {
     body: taken.map((each) => takenLine(each, taken.length > 1, onMeant)),
     evidence,
   };
+}
+
+/** In "No: it came later", the answer is the "No". */
+function withBoldLead(line) {
+  const at = line.search(/: |$/);
+  return [el("b", {}, line.slice(0, at)), line.slice(at)];
 }
 
 class AnswerPane {
@@ -73,7 +82,7 @@ class AnswerPane {
       "article.card",
       {},
       el("header", {}, el("h3.question", {}, parts.heading), dismiss),
-      el(parts.verdict ? "p.verdict" : "p.verdict.none", {}, parts.verdict ?? parts.failure),
+      el("p.verdict", {}, parts.verdict ? withBoldLead(parts.verdict) : parts.failure),
       result.warnings.filter((warning) => !this.editor?.isShown(warning)).map((warning) => notice(sentence(plainly(warning)))),
       parts.body,
       el("ul.evidence", {}, hits),

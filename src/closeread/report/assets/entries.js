@@ -18,6 +18,12 @@ function whenCell(when) {
   return { day, node: el("span.when", {}, day ? [el("span.day", {}, day), clock] : when || el("span.hint", {}, "no date")) };
 }
 
+/** '"It failed" (3 May, log.txt)' needs no more than "3 May (log.txt)" below the row "It failed". */
+function withoutText(reason, text, several) {
+  const [first, ...rest] = reason.split(`"${text}" (`);
+  return first + rest.map((part) => (several ? part.replace(/^([^)]*), /, "$1 (") : part.replace(")", ""))).join("");
+}
+
 /** `conflicts` are the reasons for which its date is disputed. `several`: the case has several sources. */
 function entryRow(entry, conflicts, several, onclick) {
   const { mentions } = entry;
@@ -31,7 +37,7 @@ function entryRow(entry, conflicts, several, onclick) {
     entry.hidden ? tag("status", "hidden") : entry.corrected.length > 0 && tag("corrected", "corrected"),
     mentions.length > 0 && el("span.cite", {}, cite(mentions[0], several), mentions.length > 1 && ` and ${mentions.length - 1} more`),
   );
-  const dispute = entry.disputed && conflicts.map((reason) => el("span.dispute", {}, reason));
+  const dispute = entry.disputed && conflicts.map((reason) => el("span.dispute", {}, withoutText(reason, entry.text, several)));
   const row = button("row", onclick, when.node, el("span.what", {}, el("span.text", {}, entry.text), " ", facts, dispute), bar);
   row.tabIndex = -1;
   setAttribute(row, "aria-expanded", false);
