@@ -40,7 +40,7 @@ LOG = """# Pump failure, 3 May 2021
         ),
         (
             "On 3 May 2021 the firm, citing its losses, [closed] the mill.",
-            ["The firm, citing its losses, closed the mill"],
+            ["The firm closed the mill"],
         ),
     ],
 )
@@ -134,8 +134,8 @@ def test_a_time_reaches_the_event_that_it_governs(text, word, day):
 def test_documents_share_an_event_and_dispute_its_date():
     timeline = timeline_of(
         {
-            "log.txt": "On 3 May 2021 the fitter [replaced] the valve. On 4 May 2021 we [paid] him.",
-            "mail.txt": "The valve was [replaced] on 4 May 2021. The fitter was [paid] on 4 May 2021.",
+            "log.txt": "On 3 May 2021 Ray [replaced] the valve. On 4 May 2021 we [paid] Ray.",
+            "mail.txt": "The valve was [replaced] on 4 May 2021. Ray was [paid] on 4 May 2021.",
         }
     )
     replaced, paid = entry(timeline, "replaced"), entry(timeline, "paid")

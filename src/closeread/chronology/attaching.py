@@ -1,6 +1,5 @@
 """Claims from stated times: which events each time governs, and how."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,6 +7,7 @@ from itertools import groupby
 
 from closeread.chronology.claims import At, Claim, Lasts, Point, Source, end, start
 from closeread.chronology.governing import governed
+from closeread.chronology.lengths import length_claims
 from closeread.chronology.mentions import Mention, Statement
 from closeread.chronology.results import DatedBy
 from closeread.english import lexicon
@@ -18,18 +18,6 @@ from closeread.timex.values import DAY, Duration, Period, Setting, Time
 _SAME_TIME = ("when", "while", "whilst", "as", "by", "upon", "without", "instead")
 _SEQUEL = lexicon.words(
     "then later subsequently afterwards thereafter eventually finally ultimately"
-)
-_HEDGE = (
-    r"(?:(?:about|around|approximately|roughly|nearly|almost|over|only|just|some|a total of"
-    r"|more than|the next|another)\s+)*"
-)
-_FOR_A_LENGTH = re.compile(
-    rf"\b(?:for|last(?:ed|s|ing)|t(?:ook|akes)|spent|(?:length|duration)\b[\w\s:*]{{0,30}}?)\s*{_HEDGE}$",
-    re.IGNORECASE,
-)
-# The length after these is that of what they bring about.
-_IMPOSING = lexicon.stems(
-    "sentence order prescribe schedule adjourn extend ban suspend remand grant"
 )
 _INCEPTIVE = lexicon.stems("begin start commence continue remain stay become")
 
@@ -60,7 +48,7 @@ def time_claims(statements: Sequence[Statement], durations: Sequence[Duration]) 
             if all(_leaves_open(claim, statement.setting) for claim in own[statement]):
                 claims += _setting_claims(statement)
         first, stop = bisect_left(starts, sentence.start), bisect_left(starts, sentence.end)
-        claims += _length_claims(together, durations[first:stop])
+        claims += length_claims(together, durations[first:stop])
     lasting = {claim.mention for claim in claims if isinstance(claim, Lasts)}
     return claims + [
         replace(
@@ -262,36 +250,3 @@ def _is_speaker(statement: Statement) -> bool:
         stem(statement.head.span.text) not in lexicon.STATIVE_VERBS and not statement.head.is_noun
     )
     return acts and words[verb.first - 1].lower in ("i", "we")
-
-
-def _length_claims(together: list[Statement], durations: Sequence[Duration]) -> Iterator[Lasts]:
-    for duration in durations:
-        span, sentence = duration.span, together[0].head.sentence
-        text = together[0].head.document.prose
-        mentions = [mention for statement in together for mention in statement.mentions]
-        noun = next((one for one in mentions if 0 < one.span.start - span.end <= 1), None)
-        holder = next(
-            (
-                one
-                for one in together
-                if any(one.parse.words[i].span.overlaps(span) for i in one.clause.words)
-            ),
-            None,
-        )
-        before = text[max(sentence.start, span.start - 60) : span.start]
-        introduced = _FOR_A_LENGTH.search(before) or span.text.lower().startswith(("for ", "last"))
-        if noun and noun.is_noun and not introduced:
-            mention = noun  # "a two-hour operation"
-        elif holder and introduced and stem(holder.head.span.text) not in _IMPOSING:
-            mention = holder.head
-        else:
-            continue
-        yield Lasts(
-            mention=mention,
-            seconds=duration.seconds,
-            least=duration.least,
-            most=duration.most,
-            source="stated",
-            score=0.9,
-            evidence=span.text,
-        )

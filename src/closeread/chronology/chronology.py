@@ -11,9 +11,10 @@ from closeread.chronology.claims import Claim, Rejection
 from closeread.chronology.dating import Dating, date_event, iso_bounds
 from closeread.chronology.evidence import Evidence
 from closeread.chronology.grouping import Group, find_groups
-from closeread.chronology.labels import quotes_of, text_of
+from closeread.chronology.labels import text_of
 from closeread.chronology.mentions import Mention
 from closeread.chronology.network import HIGH, LOW
+from closeread.chronology.quotes import quotes_of
 from closeread.chronology.results import Entry
 from closeread.chronology.salience import key_groups
 from closeread.chronology.solver import Event, dates_it, solve

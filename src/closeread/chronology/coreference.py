@@ -29,6 +29,12 @@ def within_clauses(statements: Iterable[Statement]) -> Iterator[Same]:
             is_passive = statement.clause.verb and statement.clause.verb.first < head.word
             for other in (subjects if is_passive else objects or subjects)[:1]:
                 yield Same(one=head, other=other, source="inferred", score=0.9)
+        if (
+            stem(head.span.text) == "last"
+            and statement.sibling
+            and not statement.clause.has_subject
+        ):
+            yield Same(one=statement.sibling.head, other=head, source="inferred", score=0.9)
         if statement.clause.link == "by" and statement.parent and not statement.times:
             yield Same(one=statement.parent.head, other=head, source="inferred", score=0.9)
 

@@ -11,13 +11,13 @@ from closeread.chronology.mentions import Mention
 from closeread.chronology.ordering import (
     aftermath_claims,
     connective_claims,
-    model_claims,
     reading_claims,
     telling_claims,
 )
 from closeread.chronology.origins import origin_claims
 from closeread.chronology.statements import find_statements
 from closeread.chronology.tellings import Telling, tellings_of
+from closeread.chronology.verdicts import model_claims
 from closeread.documents.document import Document
 from closeread.temporal.analysis import Analysis
 from closeread.timex.reading import read_times

@@ -1,57 +1,24 @@
-"""An entry's text and quotes, in the document's own words."""
+"""An entry's text, in the document's own words."""
 
 import re
 from collections.abc import Container, Sequence
-from itertools import groupby
 
-from closeread.chronology.grouping import Group, Passage
+from closeread.chronology.grouping import Passage
 from closeread.chronology.mentions import Mention
-from closeread.documents.document import LONGEST_QUOTE, Quote
+from closeread.chronology.quotes import runs, with_link, with_marks, words_of
 from closeread.english import lexicon
-from closeread.english.clauses import Clause, Parse
-from closeread.english.phrases import core_words, noun_phrase, subject_words
+from closeread.english.clauses import Parse
+from closeread.english.phrases import subject_words
 from closeread.english.verbs import Word, is_gerund
 from closeread.timex.values import Time
 
 _LONGEST_TEXT = 240  # characters
-_MOST_WORDS_AFTER = 12  # a verb that heads no clause
 _BEFORE_A_TIME = lexicon.words("on at in about around approximately or the of circa roughly")
-_RELATING = lexicon.words("after before during following since throughout until upon despite")
 _DANGLING = lexicon.words("and but or that which who then so the of even")
 _BROKEN_WORD = re.compile(r"\b([A-Za-z]{2,})-[ \t]*[\r\n]\s*([a-z]+)")
 _NEARBY = 5000  # characters
 _NOTE_MARK = re.compile(r" ?\[\d{1,3}\]")
 _LOG_MESSAGE = re.compile(r'\b(?:msg|message)"?[=:] ?"([^"]+)')
-_OPENING = re.compile(r"[(\[\"“‘'$£€#@+<>~-]*\Z")
-_CLOSING = re.compile(r"[)\]\"”’'%°+]*")
-
-
-def words_of(passage: Passage) -> list[int]:
-    """Indices into the parse of its sentence."""
-    mention = passage.mention
-    if mention.statement is None:
-        return []
-    parse = mention.statement.parse
-    if not passage.statements:
-        back = 0 if mention.is_noun else 1 + (parse.words[mention.word - 1].lower == "to")
-        phrase = noun_phrase(parse.words, max(0, mention.word - back))
-        stop = phrase.stop if mention.is_noun else mention.word + _MOST_WORDS_AFTER
-        return [index for index in mention.statement.clause.words if phrase.start <= index < stop]
-    clauses = sorted((one.clause for one in passage.statements), key=lambda one: one.words[0])
-    chosen = set(core_words(parse, clauses[0]))
-    # The connectives between the clauses belong to none of them.
-    for clause in clauses[1:]:
-        chosen.update(_with_link(parse, clause))
-    if clauses[0] is not passage.statements[0].clause and clauses[0].role == "adverbial":
-        chosen.update(_with_link(parse, clauses[0]))
-    return sorted(chosen)
-
-
-def _with_link(parse: Parse, clause: Clause) -> list[int]:
-    """A connective belongs to neither of the clauses that it joins."""
-    first = clause.words[0]
-    earlier = (index for other in parse.clauses for index in other.words if index < first)
-    return [*range(max(earlier, default=-1) + 1, first), *clause.words]
 
 
 def _completed(parse: Parse, indices: list[int]) -> list[int]:
@@ -61,7 +28,7 @@ def _completed(parse: Parse, indices: list[int]) -> list[int]:
         host = clause.sibling or clause.parent
         if host is None or host.words[-1] not in chosen or clause.words[0] < indices[0]:
             continue
-        linked = _with_link(parse, clause)
+        linked = with_link(parse, clause)
         defines = clause.role == "relative" and not parse.words[linked[0]].pause
         if clause.role == "complement" or defines or clause.link in ("whether", "as"):
             chosen.update(
@@ -72,64 +39,6 @@ def _completed(parse: Parse, indices: list[int]) -> list[int]:
                 else ()
             )
     return sorted(chosen)
-
-
-def quote_of(passage: Passage) -> Quote:
-    mention, indices = passage.mention, words_of(passage)
-    if mention.statement is None or not indices:
-        return mention.document.quote(
-            mention.span.start, min(mention.span.end, mention.span.start + LONGEST_QUOTE)
-        )
-    words = mention.statement.parse.words
-    whole = next((run for run in _runs(indices) if mention.word in run), indices)
-    heads = {mention.word, *(statement.head.word for statement in passage.statements)}
-    kept = [
-        run for run in _runs(sorted(set(whole) - _beside(passage))) if heads.intersection(run)
-    ] or [whole]
-    spans = [word.span for word in words[kept[0][0] : kept[-1][-1] + 1]]
-    while spans[1:] and spans[-1].end - spans[0].start > LONGEST_QUOTE - 8:
-        far_left = mention.span.start - spans[0].start > spans[-1].end - mention.span.end
-        spans.pop(0 if far_left else -1)
-    start, end = _with_marks(mention.document.text, spans[0].start, spans[-1].end)
-    return mention.document.quote(start, min(end, start + LONGEST_QUOTE))
-
-
-def quotes_of(group: Group) -> list[Quote]:
-    """A noun that only refers to the event, within another entry's clause, tells nothing of it."""
-    told = [one for one in group.passages if one.statements or _stands_apart(one.mention)]
-    return list(dict.fromkeys(map(quote_of, told or group.passages)))
-
-
-def _stands_apart(noun: Mention) -> bool:
-    if noun.statement is None:
-        return True
-    host = Passage(noun.statement.head, [noun.statement])
-    return noun.word not in words_of(host) or noun.word in _beside(host)
-
-
-def _beside(passage: Passage) -> set[int]:
-    """The words of phrases like "after the fall" or "since it failed", which tell of another event."""
-    found: set[int] = set()
-    for statement in passage.statements:
-        words = statement.parse.words
-        if statement.clause.link in _RELATING | {"because"} and statement.clause.has_subject:
-            found.update(
-                _with_link(statement.parse, statement.clause)
-                if statement is not passage.statements[0]
-                else ()
-            )
-        for mention in statement.mentions:
-            phrase = noun_phrase(words, mention.word)
-            before = words[phrase.start - 1].lower if phrase.start else ""
-            is_denied = mention.status == "negated" != statement.head.status and mention.is_noun
-            trails = (is_denied or mention in passage.others) and mention.word > statement.head.word
-            if trails and not mention.is_noun:
-                found.update(range(mention.word - (before == "to"), len(words)))
-            elif mention.is_noun and (
-                before in _RELATING or (trails and before in lexicon.PREPOSITIONS)
-            ):
-                found.update(range(phrase.start - 1, phrase.stop))
-    return set() if passage.mention.word in found else found
 
 
 def text_of(passage: Passage, shown: Container[Time | None] = ()) -> str:
@@ -227,20 +136,6 @@ def _without(words: Sequence[Word], indices: list[int], time: Time) -> list[int]
     return indices if needed or in_list or not kept else kept
 
 
-def _runs(indices: Sequence[int]) -> list[list[int]]:
-    return [
-        [index for _, index in run]
-        for _, run in groupby(enumerate(indices), lambda pair: pair[1] - pair[0])
-    ]
-
-
-def _with_marks(text: str, start: int, end: int) -> tuple[int, int]:
-    """With the signs and brackets that touch its first and last words."""
-    opening = _OPENING.search(text, max(0, start - 3), start)
-    closing = _CLOSING.match(text, end, end + 3)
-    return opening.start() if opening else start, closing.end() if closing else end
-
-
 def _unbroken(piece: str, around: str) -> str:
     """A hyphen at a line's end breaks one word, unless the text has both halves as words."""
 
@@ -261,11 +156,11 @@ def _gap_after(words: Sequence[Word], indices: Sequence[int], index: int) -> str
 def _joined(prose: str, words: Sequence[Word], indices: Sequence[int]) -> str:
     pieces: list[str] = []
     start = words[0].span.start
-    for run in _runs(indices):
+    for run in runs(indices):
         if pieces and "," in words[run[0]].gap and "," not in _gap_after(words, indices, run[0]):
             pieces.append(",")  # It stood after a time that is left out.
         pieces.append(
-            prose[slice(*_with_marks(prose, words[run[0]].span.start, words[run[-1]].span.end))]
+            prose[slice(*with_marks(prose, words[run[0]].span.start, words[run[-1]].span.end))]
         )
     text = re.sub(
         r" (?=[,;:.)](?: |$))",

@@ -26,6 +26,8 @@ def likeness(telling: Telling, other: Telling) -> float:
     if telling.source != other.source:
         return _across_documents(telling, other)
     odds = log_odds("same", cues_of(telling, other))
+    if _agreement(telling, other) == "minute" and _predicate(telling, other) != "none":
+        return max(odds, LIKE)
     # A bare "the fire" is the one that "the fire began" tells of.
     is_bare = telling.is_reference and not telling.arguments and not telling.when
     is_named = any(
@@ -112,7 +114,8 @@ def cues_of(telling: Telling, other: Telling) -> Iterator[str]:
     ours, theirs = telling.statement, other.statement
     predicate, form = f"predicate {_predicate(telling, other)}", f"form {_form(telling)}"
     has_words = telling.arguments and other.arguments
-    overlap = f"overlap {math.ceil(5 * _overlap(telling.arguments, other.arguments)) if has_words else None}"
+    fifths = math.ceil(5 * _overlap(telling.arguments, other.arguments))
+    overlap = f"overlap {fifths if has_words else None}"
     dates = f"dates {_agreement(telling, other)}"
     near = (
         "block"

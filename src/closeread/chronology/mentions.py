@@ -11,6 +11,7 @@ from closeread.english.verbs import Tense
 from closeread.text.spans import Span
 from closeread.timex.values import Setting, Time
 
+TIMELINE_ROWS = 4  # A document with this many timed lines has its own list of what mattered.
 # What a heading says of the text below it.
 Topic = Literal["timeline", "advice", "argument", "other"]
 

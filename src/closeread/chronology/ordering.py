@@ -1,29 +1,22 @@
-"""Claims of order: from connectives, from the order of telling, and from the network."""
+"""Claims of order: from connectives, and from the order of telling."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-import numpy as np
-
 from closeread.chronology.claims import At, Claim, Order, Point, Source, end, start
-from closeread.chronology.mentions import Mention, Statement
+from closeread.chronology.mentions import TIMELINE_ROWS, Mention, Statement
 from closeread.chronology.sequence import steps
+from closeread.chronology.verdicts import FIRM_VERDICT
 from closeread.english import lexicon
 from closeread.english.paraphrases import root
 from closeread.english.phrases import noun_phrase
-from closeread.temporal.analysis import Analysis
 from closeread.text.words import stem
 from closeread.timex.values import DAY, MINUTE
 
-# Chosen on data/development: the lowest at which most simultaneous events stay unordered.
-ORDER_THRESHOLD = 0.6
-_OVERLAP_THRESHOLD = 0.6
 TELLING = "the order in which they are told"
 _TOLD_IN_ONE_PARAGRAPH, _TOLD_APART = 0.95, 0.9
-# On real documents the network is to be trusted with dates only within a sentence.
-_FIRM_VERDICT = 0.9
 _EARLIER = lexicon.words("after following once since")
 _LATER = lexicon.words("before prior whereupon")
 _AROUND = lexicon.words("during throughout while whilst")
@@ -32,7 +25,8 @@ _SEQUEL = re.compile(
     re.IGNORECASE,
 )
 _NOT_NEXT = re.compile(
-    r"(?:previously|earlier|before\b|prior\b|meanwhile|in the meantime|initially|originally|at first)",
+    r"(?:previously|earlier|before|prior|meanwhile|while|during|throughout|in the meantime"
+    r"|initially|originally|at first)\b",
     re.IGNORECASE,
 )
 
@@ -140,10 +134,12 @@ def telling_claims(statements: Sequence[Statement], verdicts: Iterable[Order]) -
     """
 
     sure = {
-        (one.later.mention, one.earlier.mention) for one in verdicts if one.score >= _FIRM_VERDICT
+        (one.later.mention, one.earlier.mention) for one in verdicts if one.score >= FIRM_VERDICT
     }
     told = [one for one in statements if _moves_the_story(one)]
     flashbacks = _flashbacks(told)
+    # Beside a timeline, prose sums up and explains, in any order.
+    has_timeline = sum(one.opens_entry for one in statements) >= TIMELINE_ROWS
     yield from _earlier_claims(statements)
     for previous, statement in pairwise(told):
         head = statement.head
@@ -166,9 +162,11 @@ def telling_claims(statements: Sequence[Statement], verdicts: Iterable[Order]) -
         elif (previous.head, head) in sure:
             continue
         elif statement.block is previous.block:
-            yield _order(earlier, later, "model", _TOLD_IN_ONE_PARAGRAPH, TELLING)
+            order = _order(earlier, later, "model", _TOLD_IN_ONE_PARAGRAPH, TELLING)
+            yield replace(order, firm=not has_timeline or statement.is_stamped)
         elif previous.section == statement.section and statement.block.start not in flashbacks:
-            yield _order(earlier, later, "model", _TOLD_APART, TELLING)
+            order = _order(earlier, later, "model", _TOLD_APART, TELLING)
+            yield replace(order, firm=not has_timeline)
 
 
 def _earlier_claims(statements: Sequence[Statement]) -> Iterator[Order]:
@@ -231,38 +229,3 @@ def reading_claims(dates: Iterable[Claim]) -> Iterator[Order]:
             (earlier, ours), (later, theirs) = unsettled[a], unsettled[b]
             if ours[1 - way].end <= theirs[1 - way].start:
                 yield _order(earlier, later, "inferred", 0.9, "either reading of their dates")
-
-
-def model_claims(
-    mentions: Sequence[Mention], analysis: Analysis
-) -> tuple[list[Order], list[tuple[Mention, Mention, float]]]:
-    """The network's verdicts on the pairs that shared a window: orders, and overlaps."""
-    by_start = {mention.span.start: mention for mention in mentions}
-    named = [by_start.get(span.start) for span in analysis.events]
-    known = np.array([mention is not None for mention in named], bool)
-    pairs = analysis.pairs.reshape(-1, 2)
-    both = known[pairs].all(axis=1)
-    pairs, order = pairs[both], analysis.order.reshape(-1, 3)[both]
-    found = [mention for mention in named if mention]
-    pairs = (np.cumsum(known) - 1)[pairs]
-    scores = order[:, :2].max(axis=1)
-    directed = np.where(order[:, :1] >= order[:, 1:2], pairs, pairs[:, ::-1])
-    ordered, overlapping = scores >= ORDER_THRESHOLD, order[:, 2] >= _OVERLAP_THRESHOLD
-    starts, ends = [start(one) for one in found], [end(one) for one in found]
-    orders = [
-        Order(
-            earlier=ends[a],
-            later=starts[b],
-            source="model",
-            score=round(score, 3),
-            firm=score >= _FIRM_VERDICT and found[a].sentence is found[b].sentence,
-        )
-        for (a, b), score in zip(directed[ordered].tolist(), scores[ordered].tolist(), strict=True)
-    ]
-    overlaps = [
-        (found[a], found[b], round(score, 3))
-        for (a, b), score in zip(
-            pairs[overlapping].tolist(), order[overlapping, 2].tolist(), strict=True
-        )
-    ]
-    return orders, overlaps

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from closeread.chronology.grouping import Group, Passage
-from closeread.chronology.mentions import Statement
+from closeread.chronology.mentions import TIMELINE_ROWS, Statement
 from closeread.chronology.solver import dates_it
 from closeread.chronology.weights import log_odds
 from closeread.english import lexicon
@@ -20,7 +20,6 @@ from closeread.timex.values import DAY
 # Log odds. Chosen on the development cases: a missed event costs more than a needless row.
 
 _THRESHOLD, _FOR_AN_ACT, _BESIDE_A_TIMELINE = -1.0, -1.2, -0.3
-_TIMELINE_ROWS = 4  # A document with this many timed lines has its own list of what mattered.
 _FEW = 18  # entries. A note so short has little in it to leave out.
 _SURE_EVENT = 0.5
 _CLASSES = {
@@ -40,7 +39,7 @@ def key_groups(groups: Sequence[Group]) -> set[Group]:
 
     def threshold(passage: Passage) -> float:
         source = passage.mention.document.source
-        if timed[source] >= _TIMELINE_ROWS:
+        if timed[source] >= TIMELINE_ROWS:
             return _BESIDE_A_TIMELINE
         if not _is_act(passage):
             return _THRESHOLD
@@ -54,7 +53,7 @@ def key_groups(groups: Sequence[Group]) -> set[Group]:
 
 
 def _is_act(passage: Passage) -> bool:
-    """Whether a clause tells that something was done, or wasn't, rather than describes or argues."""
+    """Whether a clause tells what was done, or wasn't, rather than describes or argues."""
     if not passage.statements:
         return False
     lead, head = passage.statements[0], passage.mention
@@ -137,7 +136,7 @@ def cues_of(groups: Sequence[Group]) -> Iterator[list[str]]:
             f"same verb {min(verbs[verb], 4)}",
             f"same verb dated {dated_verbs[verb] > (way != 'nothing')}",
             f"shares its date {shares_day}",
-            f"timeline {timed[source] >= _TIMELINE_ROWS}",
+            f"timeline {timed[source] >= TIMELINE_ROWS}",
             f"dated share {min(int(share * 10), 4)}",
             f"entries {min(told[source] // 20, 5)}",
             *_of_clause(passage, statement),

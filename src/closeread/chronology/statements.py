@@ -62,7 +62,7 @@ def find_statements(
 
 def _sections(document: Document) -> Iterator[tuple[Block, int, Topic]]:
     above: list[tuple[int, Topic]] = []
-    section, is_lead = 0, True
+    section, is_lead, named = 0, True, None
     for block in document.blocks:
         section += block.kind in ("heading", "message")
         if block.kind == "heading":
@@ -70,7 +70,7 @@ def _sections(document: Document) -> Iterator[tuple[Block, int, Topic]]:
             above = [(level, topic) for level, topic in above if level < block.level]
             named = next((name for name, form in _TOPICS.items() if form.search(title)), None)
             above.append((block.level, named or (above[-1][1] if above else "other")))
-        if block.tells_events:
+        if block.tells_events and not (block.kind == "heading" and named):
             yield block, section, above[-1][1] if above else "other"
         # The first paragraph tends to sum up what the rest tells again.
         if is_lead and block.kind == "paragraph" and block.end - block.start > _SHORTEST_LEAD:

@@ -1,4 +1,4 @@
-"""Logistic regressions over named cues, fitted to model-labelled cases by scripts/fit_weights.py."""
+"""Logistic regressions over named cues, which scripts/fit_weights.py fits to labelled cases."""
 
 import json
 from collections.abc import Iterable

@@ -1,28 +1,23 @@
-"""A sentence cut into clauses at its punctuation and connectives."""
+"""A sentence's clauses, built up from its segments and their verbs."""
 
-import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from closeread.english import lexicon
+from closeread.english.segments import (
+    COORDINATORS,
+    RELATIVES,
+    SUBJECTS,
+    Segment,
+    segments_of,
+    words_in,
+)
 from closeread.english.verbs import VerbGroup, Word, find_verb, is_adverb, is_gerund, is_past_form
 from closeread.text.spans import Span
-from closeread.text.words import WORD
 
 Role = Literal["main", "adverbial", "relative", "complement", "participle"]
-
-_COORDINATORS = lexicon.words("and but or so then nor")
-_SUBORDINATORS = lexicon.words(
-    """after before when while whilst because although though until till once if unless whereas
-    since as whereupon whether"""
-)
-_SUBJECTS = lexicon.words("i we you he she they")
 _ALSO_PREPOSITIONS = lexicon.words("after before since until")
-_RELATIVES = lexicon.words("which who whom whose where")
-_BEFORE_GERUNDS = lexicon.words("by without despite upon")  # and "instead of"
-_PAUSE = re.compile(r"[,;:|—]|\s[-–]+\s")
-_STOP = re.compile(r"[;|]")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -42,131 +37,21 @@ class Parse:
     clauses: list[Clause]  # in the order of their first words
 
 
-@dataclass(frozen=True)
-class _Segment:
-    start: int
-    stop: int
-    body: int  # its first word after the connectives
-    link: str
-    pause: bool
-    hard: bool  # after a semicolon
-
-
 def parse(text: str, sentence: Span, marked: Container[int], times: Sequence[Span]) -> Parse:
     """`marked` holds the starts of the words that may be events. `times` are never cut."""
-    words = _words(text, sentence, marked, times)
-    builder = _Builder(words, list(_segments(words)))
+    words = words_in(text, sentence, marked, times)
+    builder = _Builder(words, list(segments_of(words)))
     return Parse(words, builder.build())
 
 
-def _words(text: str, sentence: Span, marked: Container[int], times: Sequence[Span]) -> list[Word]:
-    words: list[Word] = []
-    position, depth = sentence.start, 0
-    content = text[sentence.start : sentence.end]
-    has_case = not content.isupper() and not content.istitle()
-    # Brackets round most of a sentence hold no mere aside.
-    asides = not content.startswith(("(", "[")) and content.count("(") == content.count(")")
-    for match in WORD.finditer(text, sentence.start, sentence.end):
-        span, gap = Span(match.group(), *match.span()), text[position : match.start()]
-        depth = max(0, depth + gap.count("(") - gap.count(")")) if asides else 0
-        in_time = any(time.overlaps(span) for time in times)
-        opens = not words or bool(re.search(r"[:.|\]\"“—–-]", gap)) or words[-1].in_time
-        words.append(
-            Word(
-                span=span,
-                lower=span.text.lower(),
-                gap=gap,
-                pause=bool(_PAUSE.search(gap)) and not (len(gap) == 1 and span.text[0].isdigit()),
-                marked=span.start in marked and not in_time,
-                is_name=has_case and not opens and span.text[0].isupper(),
-                opaque=in_time or depth > 0,
-                in_time=in_time,
-            )
-        )
-        position = span.end
-    return words
-
-
-def _link_at(words: Sequence[Word], index: int) -> str:
-    word = words[index]
-    if word.opaque or word.is_name:
-        return ""
-    before = words[index - 1].lower if index else ""
-    after = words[index + 1].lower if index + 1 < len(words) else ""
-    if word.lower == "instead" and after == "of":
-        return word.lower
-    if word.lower == "as":
-        opens = after in lexicon.PRONOUNS or after in ("the", "soon") or is_gerund(after)
-        return "as" if opens and before not in ("such", "well", "known") else ""
-    if word.lower == "that":
-        return "that" if before not in lexicon.PREPOSITIONS | {"and"} and index else ""
-    if word.lower in ("then", "so", "once", "since") and before in lexicon.AUXILIARIES:
-        return ""
-    if word.lower == "then" and index and not word.pause and before != "and":
-        return ""
-    if word.lower in _BEFORE_GERUNDS:
-        return word.lower if is_gerund(after) else ""
-    return word.lower if word.lower in _COORDINATORS | _SUBORDINATORS | _RELATIVES else ""
-
-
-def _segments(words: Sequence[Word]) -> Iterator[_Segment]:
-    def pauses(index: int) -> bool:
-        within = words[index].opaque and words[index - 1].opaque and ")" not in words[index].gap
-        return words[index].pause and not within
-
-    start = 0
-    while start < len(words):
-        body, link = start, ""
-        if start and not pauses(start) and words[start].lower in _SUBJECTS:
-            link = "that"  # left unsaid
-        if words[start].lower in lexicon.PREPOSITIONS and _is_relative(words, start + 1):
-            body += 1  # "during which"
-        # In "and when it failed" the last connective decides.
-        while body < len(words) and (found := _link_at(words, body)):
-            if body > start and (pauses(body) or (link and link not in _COORDINATORS)):
-                break
-            link = link if found == "then" and link else found
-            body += 1 + (found == "instead")
-        stop = max(body, start + 1)
-        while stop < len(words) and not (
-            pauses(stop)
-            or _link_at(words, stop)
-            or _opens_bare_clause(words, body, stop)
-            or (words[stop].lower in lexicon.PREPOSITIONS and _is_relative(words, stop + 1))
-        ):
-            stop += 1
-        pause = bool(start) and pauses(start)
-        yield _Segment(
-            start, stop, body, link, pause, pause and bool(_STOP.search(words[start].gap))
-        )
-        start = stop
-
-
-def _opens_bare_clause(words: Sequence[Word], body: int, index: int) -> bool:
-    """At "she" in "he said she left", and at "you" in "I refuse the offer you made"."""
-    word = words[index]
-    if word.lower not in _SUBJECTS or word.opaque or index + 1 == len(words):
-        return False
-    if words[index - 1].lower in lexicon.AUXILIARIES | lexicon.PREPOSITIONS:
-        return False
-    has_verb = find_verb(words, index, min(index + 4, len(words)), finite=True)
-    return bool(has_verb and find_verb(words, body, index, finite=True))
-
-
-def _is_relative(words: Sequence[Word], index: int) -> bool:
-    return (
-        index < len(words) and words[index].lower in ("which", "whom") and not words[index].opaque
-    )
-
-
 class _Builder:
-    def __init__(self, words: list[Word], segments: list[_Segment]) -> None:
+    def __init__(self, words: list[Word], segments: list[Segment]) -> None:
         self.words, self.segments = words, segments
         self.verbs = [self._verb(segment) for segment in segments]
         self.clauses: list[Clause] = []
         self.waiting: Clause | None = None  # interrupted before its verb
 
-    def _verb(self, segment: _Segment) -> VerbGroup | None:
+    def _verb(self, segment: Segment) -> VerbGroup | None:
         verb = find_verb(self.words, segment.body, segment.stop, finite=False)
         if verb and verb.tense == "gerund":  # "Restarting it helped"
             finite = find_verb(self.words, verb.main + 1, segment.stop, finite=True)
@@ -202,7 +87,7 @@ class _Builder:
         self.clauses.append(Clause(role=role, link=link, parent=parent))
         return self.clauses[-1]
 
-    def _is_adjective(self, segment: _Segment, verb: VerbGroup, current: Clause) -> bool:
+    def _is_adjective(self, segment: Segment, verb: VerbGroup, current: Clause) -> bool:
         """In a list of things: "with fever, swelling and raised markers"."""
         word = self.words[verb.main]
         if segment.link not in ("", "and", "or") or segment.hard or verb.first != verb.main:
@@ -228,7 +113,7 @@ class _Builder:
     def _takes_bare(self, clause: Clause) -> bool:
         return clause.verb is not None and clause.verb.tense in ("bare", "future", "present")
 
-    def _without_verb(self, current: Clause, segment: _Segment, number: int) -> Clause:
+    def _without_verb(self, current: Clause, segment: Segment, number: int) -> Clause:
         if not current.verb:
             return current
         coming = next((n for n in range(number + 1, len(self.verbs)) if self.verbs[n]), None)
@@ -246,12 +131,12 @@ class _Builder:
         is_plural = verb is not None and self.words[verb.first].lower in ("were", "are", "have")
         if segment.link == later.link == "and" and is_plural and coming == number + 1:
             return self._beside(current, "and")  # "and the pump and the valve were replaced"
-        opens = segment.link in _COORDINATORS and not later.link and later.pause
+        opens = segment.link in COORDINATORS and not later.link and later.pause
         if opens and (sets_scene or segment.body == segment.stop):
             return self._beside(self._main_of(current), segment.link)  # "and on Monday, we left"
         return current
 
-    def _with_verb(self, current: Clause, segment: _Segment, verb: VerbGroup) -> Clause:
+    def _with_verb(self, current: Clause, segment: Segment, verb: VerbGroup) -> Clause:
         has_subject = any(
             not (word.opaque or is_adverb(word.lower) or word.lower in lexicon.PREPOSITIONS)
             for word in self.words[segment.body : verb.first]
@@ -264,7 +149,7 @@ class _Builder:
         elif not current.verb:
             clause = current
             has_subject |= any(not self.words[index].opaque for index in current.words)
-        elif self.waiting and segment.link not in _COORDINATORS:
+        elif self.waiting and segment.link not in COORDINATORS:
             clause, self.waiting = self.waiting, None
             has_subject |= bool(clause.words)
         else:
@@ -278,15 +163,15 @@ class _Builder:
         clause.verb, clause.has_subject = verb, has_subject
         return clause
 
-    def _role(self, segment: _Segment, verb: VerbGroup, has_subject: bool, current: Clause) -> Role:
-        if segment.link in _RELATIVES:
+    def _role(self, segment: Segment, verb: VerbGroup, has_subject: bool, current: Clause) -> Role:
+        if segment.link in RELATIVES:
             return "relative"
         if segment.link == "that":
             return "complement" if has_subject and current.verb else "relative"
         subject = [word.lower for word in self.words[segment.body : verb.first]]
-        if segment.link in _ALSO_PREPOSITIONS and not _SUBJECTS.isdisjoint(subject[1:]):
+        if segment.link in _ALSO_PREPOSITIONS and not SUBJECTS.isdisjoint(subject[1:]):
             return "main"  # "after lunch we left"
-        if segment.link and segment.link not in _COORDINATORS:
+        if segment.link and segment.link not in COORDINATORS:
             return "adverbial"
         opening = self.words[verb.first].lower
         if (
@@ -303,7 +188,7 @@ class _Builder:
         is_aside = (current.verb and not self.waiting) or self._main_follows(segment)
         return "participle" if is_aside else "main"
 
-    def _main_follows(self, segment: _Segment) -> bool:
+    def _main_follows(self, segment: Segment) -> bool:
         return any(
             verb and later.start > segment.start and not later.link and verb.tense != "gerund"
             for later, verb in zip(self.segments, self.verbs, strict=True)

@@ -1,4 +1,4 @@
-"""Keys by which two wordings of one event meet: "removal" and "removed", "revert" and "rollback"."""
+"""Keys by which two wordings of one event meet: "removal" and "removed", "revert" and "undo"."""
 
 import re
 from functools import lru_cache
@@ -9,10 +9,11 @@ _DERIVED = """
 admit admission; decide decision; fail failure; collide collision; explode explosion; die dead;
 marry marriage wedding; bear born birth; bury burial funeral; submit submission; permit permission;
 receive receipt reception; respond response; conclude conclusion; suspend suspension;
-resolve resolution; complain complaint; diagnose diagnosis; judge judgment judgement; pay payment pmt;
-depart departure; descend descent; close closure; seize seizure; detain detention; convict conviction;
-acquire acquisition; inject injection; apply application; notify notification; invade invasion;
-analyse analyze analysis; transfuse transfusion; injure injury; expel expulsion; defend defence
+resolve resolution; complain complaint; diagnose diagnosis; judge judgment judgement;
+pay payment pmt; depart departure; descend descent; close closure; seize seizure; detain detention;
+convict conviction; acquire acquisition; inject injection; apply application; notify notification;
+invade invasion; analyse analyze analysis; transfuse transfusion; injure injury; expel expulsion;
+defend defence
 """
 # Words in a row name the same kind of event. A word may stand in several rows.
 _ALIKE = """

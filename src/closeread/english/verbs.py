@@ -7,6 +7,7 @@ from typing import Literal
 
 from closeread.english import lexicon
 from closeread.text.spans import Span
+from closeread.text.words import stem
 
 # "pluperfect": "had left". "perfect": "has left". "bare": "restart", with no subject or auxiliary.
 Tense = Literal["past", "pluperfect", "perfect", "present", "future", "modal", "bare", "gerund"]
@@ -14,6 +15,7 @@ Tense = Literal["past", "pluperfect", "perfect", "present", "future", "modal", "
 _NOT_PAST = lexicon.words(
     "need speed feed seed bed red shed hundred indeed bleed exceed proceed succeed embed aged"
 )
+_ONLY_FINITE = lexicon.words("became began broke came fell flew gave grew knew ran took went wrote")
 _NOT_GERUNDS = lexicon.words(
     """during morning evening nothing something anything everything thing including following
     according regarding concerning pending ongoing spring string ceiling wing king notwithstanding
@@ -123,7 +125,9 @@ def _is_finite(words: Sequence[Word], index: int, start: int, stop: int) -> bool
     after = words[index + 1].lower if index + 1 < stop else ""
     if word.lower == "left" and not word.marked:
         return before in lexicon.PRONOUNS
-    return word.marked or before in lexicon.PRONOUNS or after in _OBJECTS
+    return (
+        word.marked or word.lower in _ONLY_FINITE or before in lexicon.PRONOUNS or after in _OBJECTS
+    )
 
 
 def _modifies(words: Sequence[Word], index: int, later: int, lead: int) -> bool:
@@ -188,7 +192,7 @@ def _present(words: Sequence[Word], lead: int, stop: int) -> VerbGroup | None:
         elif (
             before in lexicon.PRONOUNS
             or (takes_object and (word.marked or word.lower.endswith("s")))
-            or (word.lower.endswith("s") and lexicon.stem(word.lower) in _COMMON_PRESENT)
+            or (word.lower.endswith("s") and stem(word.lower) in _COMMON_PRESENT)
         ):
             return VerbGroup(index, index, "present")
     return None

@@ -8,8 +8,8 @@ from closeread.chronology.chronology import Chronology
 from closeread.chronology.claims import At
 from closeread.chronology.corrections.places import Location
 from closeread.chronology.grouping import Passage
-from closeread.chronology.labels import quote_of
 from closeread.chronology.mentions import Mention
+from closeread.chronology.quotes import quote_of
 from closeread.documents.document import LONGEST_QUOTE
 from closeread.text.spans import Span
 
