@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from closeread.chronology.claims import Same
 from closeread.chronology.likeness import LIKE, apart, likeness
-from closeread.chronology.mentions import Statement
+from closeread.chronology.mentions import Mention, Statement
 from closeread.chronology.tellings import Telling
 from closeread.english import lexicon
 from closeread.text.words import stem
@@ -15,6 +15,7 @@ from closeread.timex.values import DAY
 
 _NEAREST = 8  # candidates on each side, for each key
 _CLEAR_LEAD = 0.3  # in log odds, over a rival with another date
+_OCCURS = re.compile(r"occurred|happened|held|t(?:ook|aken)\s+place")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}")
 
 
@@ -35,8 +36,16 @@ def within_clauses(statements: Iterable[Statement]) -> Iterator[Same]:
             and not statement.clause.has_subject
         ):
             yield Same(one=statement.sibling.head, other=head, source="inferred", score=0.9)
+        if statement.clause.role == "relative" and statement.parent and _only_occurs(head):
+            before = (one for one in reversed(statement.parent.mentions) if one.word < head.word)
+            if (noun := next(before, None)) and noun.is_noun:  # "the talk, which took place on"
+                yield Same(one=noun, other=head, source="inferred", score=0.9)
         if statement.clause.link == "by" and statement.parent and not statement.times:
             yield Same(one=statement.parent.head, other=head, source="inferred", score=0.9)
+
+
+def _only_occurs(verb: Mention) -> bool:
+    return _OCCURS.match(verb.document.prose, verb.span.start) is not None
 
 
 class Candidates:

@@ -13,6 +13,7 @@ _ARTICLE = re.compile(r"\b(?:the|an?|his|her|its|their|our)\s+$", re.IGNORECASE)
 _MODIFIERS = re.compile(r"(?:['’]s|,)?(?:\s+[\w-]+){0,2}\s+")
 _PLAIN_WORD = re.compile(r" +([a-z]+)")
 _CLOSED = lexicon.PREPOSITIONS | lexicon.DETERMINERS | lexicon.words("and but or when while that")
+_FINDING = lexicon.stems("find see leave get keep")  # "found it flooded on Monday"
 _RELATING = lexicon.words("after before since following")
 _NAMING = re.compile(r"\w\s+(?:of|dated)\s+(?:the\s+)?$")
 _PART_OF = re.compile(
@@ -69,7 +70,9 @@ def governed(statement: Statement, time: Time, head_is_dated: bool) -> Mention |
         if statement.parse.words[verb.word - 1].lower == "for" and not head_is_dated:
             return None  # "jailed for stealing in 2003" may date either
         is_weak = head_is_dated or stem(head.span.text) in lexicon.STATIVE_VERBS
-        if is_participle(verb.span.text.lower()) and (is_weak or words_after(verb) <= 2):
+        if is_participle(verb.span.text.lower()) and (
+            is_weak or (words_after(verb) <= 2 and stem(head.span.text) not in _FINDING)
+        ):
             return verb  # "the case concerns a claim lodged on 3 May"
     if head_is_dated:
         return nearest if nearest and words_after(nearest) <= 1 else None

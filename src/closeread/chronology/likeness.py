@@ -177,6 +177,9 @@ def _is_disputed(telling: Telling, other: Telling) -> bool:
     gap, widest = max(a.start - b.end, b.start - a.end), max(a.end - a.start, b.end - b.start)
     if gap >= (_DISPUTE if widest >= DAY else HOUR / 4) or widest > DAY:
         return False
+    later = telling if a.start > b.start else other
+    if later.mention.is_noun and later.statement.is_stamped and not later.statement.times:
+        return False  # "Call about the leak" is dated by its line, and the leak is not.
     predicate, overlap = _predicate(telling, other), _overlap(telling.arguments, other.arguments)
     if telling.source != other.source:
         return predicate == "word" or (predicate == "kind" and overlap > 0.2)

@@ -64,16 +64,11 @@ def tellings_of(
     statements: Sequence[Statement], claims: Iterable[Claim], usual_offset: int | None
 ) -> list[Telling]:
     """Of one document, in the order of its text. Their dates are taken from `claims`."""
-    dates: dict[Mention, At] = {}
+    dates: dict[Mention, When] = {}
     for at in claims:
-        if (
-            isinstance(at, At)
-            and at.dated_by != "bounded"
-            and not at.point.is_end
-            and at.first
-            and at.last
-        ):
-            dates.setdefault(at.point.mention, at)
+        if isinstance(at, At) and at.dated_by != "bounded" and (when := _when(at, usual_offset)):
+            held = dates.setdefault(at.point.mention, when)
+            dates[at.point.mention] = min(held, when, key=lambda one: one.end - one.start)
     counts = Counter(
         key
         for statement in statements
@@ -131,7 +126,7 @@ def tellings_of(
                     once_only=stem(mention.span.text) in _ONCE_ONLY
                     and words[own[0]].lower == "the",
                     frequency=max(counts[root(mention.span.text)], 1),
-                    when=_when(dates.get(mention), usual_offset),
+                    when=dates.get(mention),
                 )
             )
     tellings.sort(key=lambda telling: telling.place)
@@ -178,8 +173,8 @@ def _predicates(mentions: Iterable[Mention]) -> set[str]:
     return found
 
 
-def _when(date: At | None, usual_offset: int | None) -> When | None:
-    if date is None or date.first is None or date.last is None:
+def _when(date: At, usual_offset: int | None) -> When | None:
+    if date.point.is_end or date.first is None or date.last is None:
         return None
     source, first = date.point.mention.document.source, date.first
     shift = first.offset if first.offset is not None else usual_offset or 0

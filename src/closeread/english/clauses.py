@@ -155,7 +155,15 @@ class _Builder:
         else:
             new_start = segment.hard or (has_subject and segment.pause)
             past = verb.tense == "past" and is_past_form(self.words[verb.first].lower)
-            unlike = past and current.verb.tense in ("gerund", "modal", "present", "future")
+            unlike = past and (
+                current.verb.tense in ("gerund", "modal", "present", "future")
+                or (
+                    current.verb.tense == "pluperfect"
+                    and current.role == "complement"
+                    and not has_subject
+                    and self.words[current.verb.main].lower == "been"
+                )
+            )
             resumes = (
                 new_start or unlike or (current.role == "participle" and verb.tense != "gerund")
             )

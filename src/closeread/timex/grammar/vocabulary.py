@@ -29,7 +29,8 @@ MONTH_NAME = rf"(?:{'|'.join(MONTHS)}|sept|{'|'.join(_SHORT_MONTHS)})(?![a-z])"
 MONTH = rf"(?P<month>{MONTH_NAME})(?:(?<![a-z]{{5}})(?<!may|une|uly)\.(?=,?\s*['’]?\d))?"
 WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)})\b"
 DAY_NUMBER = r"(?:3[01]|[12]\d|0?[1-9])(?!\d)"
-SIGN = r"""(?:(?P<sign>(?:this\s+)?(?:last|past|coming)|next|this|that(?:\s+same)?
+SIGN = r"""(?:(?P<sign>(?:this\s+)?(?:last|past|coming)|next|this
+    |that(?:\s+same|(?!\s+\w+['’]s))
     |the\s+(?:previous|preceding|following|next|same))\s+)?"""
 PART = r"(?:morning|afternoon|evening|night)"
 HEDGE = r"""(?:about|around|approximately|approx\.?|roughly|nearly|almost|some|over|under|at\s+least
