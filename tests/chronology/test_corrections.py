@@ -96,10 +96,22 @@ def test_one_full_date_puts_an_undated_note_on_the_calendar(text, date, expected
     assert entry(dated(rule_reader().read(text), "failed", date), "restarted").when == expected
 
 
-def test_a_clause_keeps_its_row_without_the_date_that_set_it_apart():
-    case = rule_reader().read("On 3 May 2021 the pump failed and was replaced on 9 May 2021.")
-    for corrected in (case.correct("clear_date", case.entries[1]), dated(case, "replaced", "2022")):
-        assert [one.mentions for one in corrected.entries] == [e.mentions for e in case.entries]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "On 3 May 2021 the pump failed and was replaced on 9 May 2021.",
+        "On 3 May 2021 we ordered a pump after the repair of 9 May 2020.",
+    ],
+)
+def test_words_keep_their_row_without_the_date_that_set_them_apart(text):
+    case = rule_reader(r"\b[a-z]+ed\b|repair").read(text)
+    inner = max(case.entries, key=lambda one: one.mentions[0].start)
+    for corrected in (
+        case.correct("clear_date", inner),
+        case.correct("date", inner, begins="2022"),
+    ):
+        assert {one.id for one in corrected.entries} == {one.id for one in case.entries}
+        assert [one.id for one in corrected.entries if one.corrected] == [inner.id]
 
 
 def test_wording_and_marks(case):

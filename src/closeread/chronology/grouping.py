@@ -58,7 +58,8 @@ def find_groups(mentions: Sequence[Mention], solution: Solution) -> list[Group]:
                 groups.setdefault(event, group)
     for mention in mentions:
         own = groups.get(solution.event_of[mention])
-        if own is None and mention in home and mention not in own_times:
+        stands_alone = mention in own_times or mention in solution.apart
+        if own is None and mention in home and not stands_alone:
             own = home[mention]
         elif (
             own is None
