@@ -88,8 +88,8 @@ class _Attempt:
                 merged.add(frozenset(edit.mentions))
                 yield self._claim(edit, Same(one=one, other=other, source="user"))
                 # Each brings its other mentions, though their dates now disagree.
-                for event in filter(None, map(base.solution.event_of.get, edit.mentions)):
-                    first, *rest = event.mentions
+                for side in filter(None, map(base.solution.event_of.get, edit.mentions)):
+                    first, *rest = side.mentions
                     yield from (Same(one=first, other=m, source="user", score=0.4) for m in rest)
             elif edit.correction.kind == "split":
                 one, other = edit.mentions
