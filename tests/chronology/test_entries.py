@@ -24,6 +24,8 @@ LOG = """# Pump failure, 3 May 2021
         ("I [found] that the room was warm.", ["I found that the room was warm"]),
         ("2. The jury [retired].", ["The jury retired"]),
         ("About 18,000 orders [failed].", ["About 18,000 orders failed"]),
+        ("The night guard [slept].", ["The night guard slept"]),
+        ("Dear [insured],\n\nWe [paid].", ["We paid"]),
         ("After lunch we [left].", ["After lunch we left"]),
         ("It [hit] a remote, wooded hill.", ["It hit a remote, wooded hill"]),
         (

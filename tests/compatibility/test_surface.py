@@ -14,6 +14,7 @@ from pkgutil import resolve_name
 from typing import Literal, get_args, get_origin, get_type_hints
 
 import closeread
+from closeread.case import Case
 from closeread.cli.arguments import build_parser
 from closeread.runtime.folder import shipped_names
 from closeread.training.recipe import recipe_names
@@ -29,7 +30,12 @@ DOCUMENTED = [
     "batch.job.predict_rows",
     "batch.job.run_batch",
     "datasets.loading.open_dataset",
+    "documents.reading.read_documents",
+    "exports.export_entries",
     "report.render_report",
+    "text.documents.read_document",
+    "timex.periods.describe",
+    "timex.reading.read_times",
 ]
 RESULTS = [
     "batch.job.Summary",
@@ -57,7 +63,7 @@ def parameters_of(function):
 
 def methods_of(kind):
     for name, method in inspect.getmembers(kind, inspect.isroutine):
-        if not name.startswith("_"):
+        if not name.startswith("_") and callable(method):
             yield f"{kind.__name__}.{name}", parameters_of(method)
 
 
@@ -89,6 +95,8 @@ def python_surface():
             yield name, [parent.__name__ for parent in found.__mro__[1:-2]]
         else:
             yield from methods_of(found)
+    yield from methods_of(Case)
+    yield "Case", [name for name in vars(Case) if not name.startswith("_")]
     for name in DOCUMENTED:
         yield name, parameters_of(resolve_name(f"closeread.{name}"))
     for name in RESULTS:

@@ -162,6 +162,7 @@ def _range(first: Period, last: Period) -> tuple[str, str]:
 def _between(interval: Interval, solution: Solution) -> str:
     first = interval.low and _period(interval.low, LOW, solution)
     last = interval.high and _period(interval.high, HIGH, solution)
+    first, last = (period if period and describe(period) else None for period in (first, last))
     if first and last:
         one, other = _range(first, last)
         if describe(first) == describe(last):

@@ -61,6 +61,7 @@ def text_of(passage: Passage, shown: Container[Time | None] = ()) -> str:
             clause.verb
             and clause is passage.statements[0].clause
             and not clause.has_subject
+            and clause.role != "participle"
             and not is_gerund(parse.words[clause.verb.first].lower)
         ):
             lead = subject_words(parse, clause)

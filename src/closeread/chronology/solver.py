@@ -106,9 +106,12 @@ class Solution:
 
     def _identify(self, mentions: Sequence[Mention], ranked: Sequence[Claim]) -> list[Event]:
         groups = {mention: [mention] for mention in mentions}
-        dates: dict[Mention, list[At]] = {}
+        # Of each group, by its first mention. Equal dates count once, however often they are told.
+        dates: dict[Mention, dict[Hashable, At]] = {mention: {} for mention in mentions}
         for date in filter(dates_it, self.dates):
-            dates.setdefault(date.point.mention, []).append(date)
+            dates[date.point.mention][date.point.is_end, self.axis(date), date.first, date.last] = (
+                date
+            )
         apart: dict[Mention, list[Distinct]] = {}
 
         def obstacle(claim: Same, one: list[Mention], other: list[Mention]) -> Claim | None:
@@ -117,9 +120,7 @@ class Solution:
                     return split
             if claim.despite_dates or claim.source == "user":
                 return None
-            ours, theirs = (
-                [at for m in group for at in dates.get(m, ())] for group in (one, other)
-            )
+            ours, theirs = dates[one[0]].values(), dates[other[0]].values()
             return next((a for a in ours for b in theirs if self.disagree(a, b)), None)
 
         for claim in ranked:
@@ -135,6 +136,7 @@ class Solution:
                 reason = "their dates differ" if isinstance(against, At) else "they were split"
                 self.rejected.append(Rejection(claim, reason, against))
             elif one is not other:
+                dates[other[0]] |= dates[one[0]]
                 other += one
                 groups.update(dict.fromkeys(one, other))
         members: dict[int, list[Mention]] = {}

@@ -38,6 +38,7 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
         re.IGNORECASE | re.VERBOSE,
     ),
 }
+_SALUTATION = re.compile(r"(?:Dear|Hi|Hello)\b[\w .'’-]{0,40}[,:]?")
 _STATES = lexicon.words(
     "down offline unavailable unreachable unresponsive normal online operational"
 )
@@ -94,6 +95,8 @@ class _Finder:
         self.heading = block.start if block.kind == "heading" else self.heading
         first, stop = (bisect_left(self.time_starts, at) for at in (sentence.start, sentence.end))
         times, text = self.times.times[first:stop], self.document.prose
+        if _SALUTATION.fullmatch(text, sentence.start, sentence.end):
+            return []
         parsed = parse(text, sentence, self.marked, [time.span for time in times])
         excluded = find_excluded(text, sentence)
         setting = self.times.settings.get(sentence.start)

@@ -69,6 +69,11 @@ def core_words(parse: Parse, clause: Clause) -> list[int]:
         sets_scene = lead[0].lower in lexicon.PREPOSITIONS or lead[0].in_time
         only_time = lead[-1].in_time and not words[index].in_time and words[index].lower != "s"
         only_time &= all(w.opaque or w.lower in _CLOSED or is_adverb(w.lower) for w in lead)
+        # "The night guard" and "Monday traffic" open with no time of the clause's own.
+        modifies = lead[0].in_time and words[index].span.text.islower() and not words[index].pause
+        only_time &= (
+            not modifies or words[index].lower in lexicon.DETERMINERS | _CLOSED or index == verb
+        )
         paused = words[index].pause and not words[index].opaque
         resumes = index != own[place - 1] + 1
         if only_time or (
