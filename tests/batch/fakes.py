@@ -112,6 +112,7 @@ class Examples:
     examples: list
     format: str = "fake"
     files: tuple = ()
+    encoding: str | None = None
 
     def __iter__(self):
         return iter(self.examples)

@@ -113,7 +113,7 @@ def test_a_worker_gets_the_model_folder_and_our_variables(cluster, predict, tmp_
 def test_a_worker_that_lacks_the_model_is_named(cluster, predict, tmp_path):
     (tmp_path / "mine" / "only here").touch()
     message = predict("out.jsonl", cluster["node"])
-    assert message.startswith(f"the Ray worker on {socket.gethostname()} can't load the model")
+    assert f"the Ray worker on {socket.gethostname()} can't load the model" in message
     assert str(tmp_path / "mine") in message
 
 

@@ -30,7 +30,9 @@ def test_a_passage_is_read_once_for_all_its_questions():
     job = fakes.job()
     got = rows("temporal", [passage("p", "It rained.", "A?", "B?")], job)
     assert [(row["passage_id"], row["question"]) for row in got] == [("p", "A?"), ("p", "B?")]
-    assert got[0]["events"] == [{"text": "rained", "start": 3, "end": 9, "score": 0.75}]
+    assert got[0]["events"] == [
+        {"text": "rained", "start": 3, "end": 9, "score": 0.75, "source": ""}
+    ]
     assert job.reader("temporal").calls == [("It rained.", "A?", "B?")]
 
 

@@ -126,6 +126,7 @@ def test_a_count_from_an_event_goes_on_the_calendar_with_it(counted, day):
         ("The firm [replied] in a letter of 3 May 2021.", "replied", "2021-05-03"),
         ("The case concerns a claim [lodged] on 3 May 2021.", "lodged", "2021-05-03"),
         ("It had not [run] since the [move] on 3 May 2021.", "move", "2021-05-03"),
+        ("She [stayed] until 3 May 2021, when she [left].", "left", "2021-05-03"),
         ("It did not [recover] until 3 May 2021.", "recover", "2021-05-03"),
     ],
 )

@@ -33,7 +33,7 @@ def test_json_offsets_count_into_what_the_text_command_prints(cli, note, tempora
 
 
 def test_a_document_cannot_drive_the_terminal(cli, note, choice_model):
-    note.write_text("The door is red \x1b[2J\u202e. They left.")
+    note.write_text("The door is red \x1b[2J\u202e, and they left.")
     options = ["--option", "red\x1b]0;x", "--option", "red"]
     status, output, _ = cli(
         "choose", note, "--question", "It was ___.", *options, "--model", choice_model

@@ -216,7 +216,7 @@ def test_once_cached_nothing_opens_a_connection(temporal, choice, tmp_path):
         "sys.addaudithook(refuse); sys.exit(main(['demo']))"
     )
     output = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=tmp_path)
-    assert "[deployed " in output
+    assert "08:45: The platform team deployed" in output
     assert "> " in output.rpartition("closeread choose")[2]
 
 

@@ -101,7 +101,8 @@ class FakeTemporal:
             time=time,
         )
 
-    def ask_many(self, text, questions, *, date=None, day_first=None, anchor_at=None):
+    def ask_many(self, text, questions, *, date=None, day_first=None, anchor_at=None, **_):
+        text = text if isinstance(text, str) else text[0].text  # The command passes documents.
         return [self._ask(text, question, anchor_at) for question in questions]
 
     def _ask(self, text, question, anchor_at):

@@ -1,5 +1,6 @@
 """Claims from stated times: which events each time governs, and how."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +16,8 @@ from closeread.english.negation import has_negation
 from closeread.text.words import stem
 from closeread.timex.values import DAY, Duration, Period, Setting, Time
 
-_SAME_TIME = ("when", "while", "whilst", "as", "by", "upon", "without", "instead")
+_SAME_TIME = ("when", "where", "while", "whilst", "as", "by", "upon", "without", "instead")
+_THEN_WHEN = re.compile(r",?\s+when\b")
 _SEQUEL = lexicon.words(
     "then later subsequently afterwards thereafter eventually finally ultimately"
 )
@@ -144,12 +146,24 @@ def _shared_claims(together: list[Statement], own: dict[Statement, list[At]]) ->
             if own[statement]:
                 continue
             for other in _joined(statement, together):
-                given = [one for one in own[other] if one.time and not one.point.is_end]
+                given = [
+                    one
+                    for one in own[other]
+                    if one.time and (not one.point.is_end or _just_after(statement, one.time))
+                ]
                 if given and (claim := _reaching(statement, other, given[0])):
                     own[statement] = [claim]
                     shared.append(claim)
                     break
     return shared
+
+
+def _just_after(statement: Statement, time: Time) -> bool:
+    """As in "until 2008, when she left"."""
+    return (
+        _THEN_WHEN.match(statement.head.document.prose, time.span.end) is not None
+        and statement.clause.link == "when"
+    )
 
 
 def _joined(statement: Statement, together: list[Statement]) -> Iterator[Statement]:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from closeread.chronology.arranging import arrange
 from closeread.chronology.claims import Claim, Rejection
-from closeread.chronology.dating import Dating, date_event, iso_bounds
+from closeread.chronology.dating import Dating, date_event, on_calendar
 from closeread.chronology.evidence import Evidence
 from closeread.chronology.grouping import Group, find_groups
 from closeread.chronology.labels import text_of
@@ -111,15 +111,14 @@ class Chronology:
 
     def _entry(self, name: str, group: Group, key: bool) -> Entry:
         dating, best = self.datings[name], group.passages[0]
-        on_calendar = iso_bounds(dating.begins, self.solution)
         shown = [dating.claim.time] if dating.claim else []
         return Entry(
             id=name,
             text=text_of(best, shown),
             key=key,
             status=best.mention.status,
-            begins=on_calendar,
-            ends=iso_bounds(dating.ends, self.solution),
+            begins=on_calendar(group.event, dating.begins, self.solution),
+            ends=on_calendar(group.event, dating.ends, self.solution, is_end=True),
             when=dating.when,
             dated_by=dating.dated_by,
             disputed=bool(group.event.disputed),

@@ -91,6 +91,15 @@ def iso_bounds(interval: Interval | None, solution: Solution) -> Bounds | None:
     return Bounds(printed(interval.low, LOW), printed(interval.high, HIGH))
 
 
+def on_calendar(
+    event: Event, interval: Interval | None, solution: Solution, *, is_end: bool = False
+) -> Bounds | None:
+    """The interval, or for "two days later" whatever bounds its neighbours have on the calendar."""
+    if interval and interval.axis != CALENDAR:
+        interval = _bounded(2 * event.number + is_end, solution, CALENDAR)
+    return iso_bounds(interval, solution)
+
+
 def _later(bound: Bound, seconds: int) -> Bound:
     return Bound(bound.seconds + seconds, bound.claim)
 

@@ -118,6 +118,12 @@ def _is_carried(
     if time is not None and time is not own_times.get(lead.head):
         return False
     event = solution.event_of[head]
+    if (
+        statement.sibling
+        and not clause.has_subject
+        and statement.sibling.head.word + 2 == head.word
+    ):
+        return head.status == lead.head.status  # "met and married her"
     if lead.is_stamped and lead.setting and lead.setting.basis == "stamp":
         return True
     at_once = clause.link in ("when", "while", "as") and head.span.start > lead.head.span.start

@@ -62,7 +62,10 @@ class Statement:
     @property
     def looks_back(self) -> bool:
         """Whether it lies before the story's time: "had left", and what "and" joins to that."""
-        return self.tense == "pluperfect" or bool(self.sibling and self.sibling.looks_back)
+        is_joined = self.sibling and self.clause.link in ("and", "but")
+        return self.tense == "pluperfect" or bool(
+            is_joined and self.sibling and self.sibling.looks_back
+        )
 
     @property
     def is_stamped(self) -> bool:

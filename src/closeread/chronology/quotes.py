@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from closeread.chronology.grouping import Group, Passage
@@ -68,7 +69,14 @@ def quote_of(passage: Passage) -> Quote:
 def quotes_of(group: Group) -> list[Quote]:
     """A noun that only refers to the event, within another entry's clause, tells nothing of it."""
     told = [one for one in group.passages if one.statements or _stands_apart(one.mention)]
-    return list(dict.fromkeys(map(quote_of, told or group.passages)))
+    best, *retold = told or group.passages
+    own = set(group.event.mentions)
+    # Of a retelling, only the clauses that tell this very event.
+    retold = [
+        replace(one, statements=[s for s in one.statements if s.head in own] or one.statements)
+        for one in retold
+    ]
+    return list(dict.fromkeys(map(quote_of, [best, *retold])))
 
 
 def _stands_apart(noun: Mention) -> bool:

@@ -19,7 +19,7 @@ from closeread.timex.values import DAY
 
 # Log odds. Chosen on the development cases: a missed event costs more than a needless row.
 
-_THRESHOLD, _FOR_AN_ACT, _BESIDE_A_TIMELINE = -1.0, -1.2, -0.3
+_THRESHOLD, _FOR_AN_ACT, _BESIDE_A_TIMELINE = -1.0, -1.1, -0.3
 _FEW = 18  # entries. A note so short has little in it to leave out.
 _SURE_EVENT = 0.5
 _CLASSES = {

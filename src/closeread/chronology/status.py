@@ -6,6 +6,7 @@ from closeread.chronology.mentions import Mention, Statement
 from closeread.datasets.examples import Status
 from closeread.english import lexicon
 from closeread.english.negation import has_negation, is_negated
+from closeread.english.verbs import Tense
 from closeread.text.words import stem
 
 _ANY_DENIAL = re.compile(
@@ -14,6 +15,9 @@ _ANY_DENIAL = re.compile(
     re.IGNORECASE,
 )
 _REGRETTED = re.compile(r"\bshould(?:\s+not|\s+never|n['’]t)\s+have\s")
+_NO_OBJECT = re.compile(r"\s+no\s+(?!longer|later|earlier|sooner|more\s+than|fewer|less|\d)")
+_FAILED_TO = re.compile(r"(?:fail(?:s|ed)|neglected|forgot)\s+to\s", re.IGNORECASE)
+_FINDING = lexicon.stems("show reveal find note detect identify demonstrate indicate report")
 _SET_FOR = re.compile(r"\s+(?:for|to)\b")
 _OPEN_TASK = re.compile(r"\W{0,8}\[ \]")
 
@@ -39,6 +43,22 @@ def settle_statuses(statement: Statement, excluded: dict[int, bool]) -> None:
             mention.status = "negated"
         elif mention.status == "negated" and _is_asserted(mention):
             mention.status = "happened"
+        if mention is statement.head and not mention.is_noun:
+            mention.status = _with_its_object(mention, statement.tense) or mention.status
+
+
+def _with_its_object(head: Mention, tense: Tense | None) -> Status | None:
+    """ "Made no diagnosis" and "failed to go" did not happen; a scan that "showed no" harm did."""
+    text = head.document.prose
+    if (
+        tense is None
+        or head.status not in ("happened", "negated")
+        or has_negation(text, head.span, head.sentence)
+    ):
+        return None
+    if _NO_OBJECT.match(text, head.span.end):
+        return "happened" if stem(head.span.text) in _FINDING else "negated"
+    return "negated" if _FAILED_TO.match(text, head.span.start) else None
 
 
 def _is_directed(statement: Statement, mention: Mention) -> bool:

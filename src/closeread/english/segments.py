@@ -15,6 +15,7 @@ _SUBORDINATORS = lexicon.words(
     since as whereupon whether"""
 )
 SUBJECTS = lexicon.words("i we you he she they")
+_OPENERS = SUBJECTS | {"there"}
 RELATIVES = lexicon.words("which who whom whose where")
 _BEFORE_GERUNDS = lexicon.words("by without despite upon")  # and "instead of"
 _PAUSE = re.compile(r"[,;:|—]|\s[-–]+\s")
@@ -91,7 +92,7 @@ def segments_of(words: Sequence[Word]) -> Iterator[Segment]:
     start = 0
     while start < len(words):
         body, link = start, ""
-        if start and not pauses(start) and words[start].lower in SUBJECTS:
+        if start and not pauses(start) and words[start].lower in _OPENERS:
             link = "that"  # left unsaid
         if words[start].lower in lexicon.PREPOSITIONS and _is_relative(words, start + 1):
             body += 1  # "during which"
@@ -119,7 +120,7 @@ def segments_of(words: Sequence[Word]) -> Iterator[Segment]:
 def _opens_bare_clause(words: Sequence[Word], body: int, index: int) -> bool:
     """At "she" in "he said she left", and at "you" in "I refuse the offer you made"."""
     word = words[index]
-    if word.lower not in SUBJECTS or word.opaque or index + 1 == len(words):
+    if word.lower not in _OPENERS or word.opaque or index + 1 == len(words):
         return False
     if words[index - 1].lower in lexicon.AUXILIARIES | lexicon.PREPOSITIONS:
         return False
