@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from closeread import TemporalReader
+from closeread.samples import OUTAGE
 
 pytestmark = pytest.mark.shipped
 
@@ -98,3 +99,10 @@ def test_the_command_reads_a_folder_and_names_what_it_could_not(cli, tmp_path):
     assert '"the pipe burst" was taken as: 3 May 2021: The pipe burst' in output
     (answer,) = json.loads(cli("ask", tmp_path, question, "--json")[1])
     assert [quote["source"] for quote in answer["answer"]["evidence"]] == ["a.txt", "b.txt"]
+
+
+@pytest.mark.parametrize(
+    "question", ["When did the fire start?", "How many customers were injured?"]
+)
+def test_the_extractive_reader_takes_no_other_mishap_for_the_one_asked_about(reader, question):
+    assert reader.ask(OUTAGE.text, question).outcome != "answered"

@@ -17,6 +17,7 @@ _READINGS = 2
 _SURE, _ENOUGH = 0.5, 0.3
 _LIKELY = 0.05  # is enough in a passage that has most of the question's words
 _MOST_WORDS = 0.7
+_UNLIKE, _MOST_UNKNOWN = 0.5, 0.6  # a likeness, and the share of a question that may fall below it
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,11 @@ def extract(question: str, matcher: Matcher) -> Extracted | None:
     index = matcher.index
     if not index.passages:
         return None
-    scores = index.search(question).scores
+    search = index.search(question)
+    # The reader would else take "the fire" for any mishap that the text does have.
+    if search.weights[search.by_passage.max(axis=1, initial=0) < _UNLIKE].sum() >= _MOST_UNKNOWN:
+        return None
+    scores = search.scores
     padded = np.pad(scores, 1)
     spread = np.maximum(scores, _NEIGHBOUR * np.maximum(padded[:-2], padded[2:]))
     ranked = np.argsort(-spread, kind="stable").tolist()
