@@ -39,7 +39,7 @@ from chronology.marked_timelines import entry, event, timeline_of
         ("It was [excluded] from the bill.", "happened"),
         ("The doctor [made] no diagnosis.", "negated"),
         ("The scan [showed] no fracture.", "happened"),
-        ("The firm [failed] to appear.", "negated"),
+        ("The pump [failed] to start.", "happened"),
         ("They said there was no [warning].", "negated"),
         ("If it [fails], call us.", "uncertain"),
         ("The hearing is [scheduled] for 3 May.", "future"),

@@ -16,7 +16,6 @@ _ANY_DENIAL = re.compile(
 )
 _REGRETTED = re.compile(r"\bshould(?:\s+not|\s+never|n['’]t)\s+have\s")
 _NO_OBJECT = re.compile(r"\s+no\s+(?!longer|later|earlier|sooner|more\s+than|fewer|less|\d)")
-_FAILED_TO = re.compile(r"(?:fail(?:s|ed)|neglected|forgot)\s+to\s", re.IGNORECASE)
 _FINDING = lexicon.stems("show reveal find note detect identify demonstrate indicate report")
 _SET_FOR = re.compile(r"\s+(?:for|to)\b")
 _OPEN_TASK = re.compile(r"\W{0,8}\[ \]")
@@ -48,7 +47,7 @@ def settle_statuses(statement: Statement, excluded: dict[int, bool]) -> None:
 
 
 def _with_its_object(head: Mention, tense: Tense | None) -> Status | None:
-    """ "Made no diagnosis" and "failed to go" did not happen; a scan that "showed no" harm did."""
+    """ "Made no diagnosis" did not happen; a scan that "showed no" harm did."""
     text = head.document.prose
     if (
         tense is None
@@ -58,7 +57,7 @@ def _with_its_object(head: Mention, tense: Tense | None) -> Status | None:
         return None
     if _NO_OBJECT.match(text, head.span.end):
         return "happened" if stem(head.span.text) in _FINDING else "negated"
-    return "negated" if _FAILED_TO.match(text, head.span.start) else None
+    return None
 
 
 def _is_directed(statement: Statement, mention: Mention) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from closeread.chronology.mentions import Mention
 from closeread.documents.document import LONGEST_QUOTE, Quote
 from closeread.questions.index import Passage
+from closeread.questions.likeness import DERIVED
 from closeread.questions.matching import Matcher
 from closeread.questions.outcomes import Result
 from closeread.temporal.results import Reply
@@ -35,7 +36,8 @@ def extract(question: str, matcher: Matcher) -> Extracted | None:
         return None
     search = index.search(question)
     # The reader would else take "the fire" for any mishap that the text does have.
-    if search.weights[search.by_passage.max(axis=1, initial=0) < _UNLIKE].sum() >= _MOST_UNKNOWN:
+    unknown = search.weights[search.by_passage.max(axis=1, initial=0) < _UNLIKE].sum()
+    if unknown >= _MOST_UNKNOWN and (search.by_passage >= DERIVED).sum(axis=0).max() < 2:
         return None
     scores = search.scores
     padded = np.pad(scores, 1)
