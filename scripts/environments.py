@@ -3,7 +3,6 @@
 from __future__ import annotations  # so that an older Python gets as far as our message
 
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -56,7 +55,7 @@ def check_demo(venv: Environment, scratch: Path) -> None:
     variables.pop("PYTHONPATH", None)
     with (scratch / "demo.txt").open("wb") as shown:
         run(venv.program("closeread"), "demo", cwd=scratch, env=variables, stdout=shown)
-    if not re.search(rb"\[deployed [01]\.", (scratch / "demo.txt").read_bytes()):
+    if b"08:45: The platform team deployed" not in (scratch / "demo.txt").read_bytes():
         sys.exit("The demo did not find the deployment that came before the outage.")
 
 
