@@ -8,6 +8,7 @@ from closeread.text.spans import Span
 
 Status = Literal["happened", "ongoing", "future", "negated", "uncertain"]
 STATUSES: tuple[Status, ...] = get_args(Status)
+Direction = Literal["before", "after", "during"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +35,19 @@ class MarkedEvent:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Links:
+    """What a data set says of some event words. What it leaves out is unknown, not false."""
+
+    # The mentions of each event, single ones included. Words of two groups tell of two events.
+    same: tuple[tuple[Span, ...], ...] = ()
+    order: tuple[tuple[Span, Span, Direction], ...] = ()  # how the first lies to the second
+    # An event word and the time expression that dates it, or None where none does.
+    times: tuple[tuple[Span, Span | None], ...] = ()
+    key: tuple[tuple[Span, bool], ...] = ()  # whether a chronology should show the event
+    statuses: tuple[tuple[Span, Status], ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class TemporalPassage:
     id: str
     text: str
@@ -42,6 +56,8 @@ class TemporalPassage:
     marked: tuple[MarkedEvent, ...] = ()
     # The units that answers are scored in, where the data set fixes them.
     tokens: tuple[tuple[int, int], ...] | None = None
+    links: Links | None = None
+    date: str | None = None  # the day of writing, in ISO 8601
 
 
 @dataclass(frozen=True, kw_only=True)
