@@ -42,6 +42,7 @@ QUESTION_CHARS = Limit("CLOSEREAD_MAX_QUESTION_CHARS", 2_000, "characters")
 OPTIONS = Limit("CLOSEREAD_MAX_OPTIONS", 200, "options")
 OPTION_CHARS = Limit("CLOSEREAD_MAX_OPTION_CHARS", 1_000, "characters")
 CORRECTIONS = Limit("CLOSEREAD_MAX_CORRECTIONS", 5_000, "corrections")
+LINKED_MENTIONS = Limit("CLOSEREAD_MAX_LINKED_MENTIONS", 2_000, "events and times")  # in a corpus
 WORDING_CHARS = Limit("CLOSEREAD_MAX_WORDING_CHARS", 2_000, "characters")  # of a reworded entry
 # For what is held in memory at once: a document, a JSON file, one line of a streamed file.
 FILE_BYTES = Limit("CLOSEREAD_MAX_FILE_BYTES", 500_000_000, "bytes")

@@ -6,7 +6,10 @@ from typing import Any, NoReturn
 
 from closeread.errors import InputError
 
-_FORMATS = "torque, marked, recam, race, wikihop, table or documents"
+_FORMATS = (
+    "torque, marked, recam, race, wikihop, table, documents, "
+    "meantime, storyline, dependency-graphs or maccrobat"
+)
 _READ_FILES = ("ask", "timeline", "choose", "predict", "evaluate", "train", "text")
 
 

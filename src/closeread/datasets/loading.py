@@ -10,6 +10,7 @@ from pathlib import Path
 
 from closeread.datasets.choice_rows import is_recam, learn_label_habits, read_choice_rows
 from closeread.datasets.columns import plain_name
+from closeread.datasets.corpora.opening import CORPORA, open_corpus
 from closeread.datasets.csv_files import CsvHeader, csv_rows, find_csv_header
 from closeread.datasets.dataset import Dataset
 from closeread.datasets.document_rows import read_document_rows
@@ -38,7 +39,16 @@ from closeread.errors import InputError
 
 __all__ = ["FORMATS", "Dataset", "load_examples", "open_dataset"]
 
-FORMATS: tuple[str, ...] = ("torque", "marked", "recam", "race", "wikihop", "table", "documents")
+FORMATS: tuple[str, ...] = (
+    "torque",
+    "marked",
+    "recam",
+    "race",
+    "wikihop",
+    "table",
+    "documents",
+    *CORPORA,
+)
 _DOCUMENT_SUFFIXES = (
     ".pdf",
     ".docx",
@@ -89,10 +99,13 @@ def open_dataset(
     check_encoding(encoding)
     path = Path(path)
     with reading(path):
-        if path.is_dir():
-            return open_folder(path, format, encoding)
-        if path == Path("-") or (path.exists() and not path.is_file()):
+        folder = path.is_dir()
+        if not folder and (path == Path("-") or (path.exists() and not path.is_file())):
             raise InputError("a data set is read more than once, so it must be a file, not a pipe")
+        if path.exists() and (corpus := open_corpus(path, format, encoding)):
+            return corpus
+        if folder:
+            return open_folder(path, format, encoding)
         return _open_file(path, format, label_base, encoding)
 
 

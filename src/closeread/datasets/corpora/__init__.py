@@ -1,0 +1,1 @@
+"""Published corpora of events and times, each read into passages with `Links`."""
