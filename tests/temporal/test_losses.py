@@ -33,12 +33,19 @@ def test_attention_loss_spreads_its_label_over_the_silver_tokens():
 
 def test_contrastive_loss_averages_its_negatives():
     # The cosines are 0.6 to the positive, and 0 and -1 to the negatives.
-    loss = losses.contrastive_loss(T([2.0, 0]), T([3.0, 4]), T([[0.0, 5], [-1, 0]]))
+    relations, negatives = T([[2.0, 0], [0, 5], [-1, 0]]), T([[0.0, 1, 1], [0, 0, 0], [0, 0, 0]])
+    loss = losses.contrastive_loss(relations, T([[3.0, 4]] * 3), negatives)
     assert loss.item() == pytest.approx(-log(e**0.6 / (e**0.6 + (1 + 1 / e) / 2)))
 
 
 def test_contrastive_loss_is_zero_without_negatives():
-    assert losses.contrastive_loss(T([1.0, 0]), T([0.0, 1]), torch.zeros(0, 2)).item() == 0
+    assert losses.contrastive_loss(T([[1.0, 0]]), T([[0.0, 1]]), torch.zeros(1, 1)).item() == 0
+
+
+def test_pair_loss_pushes_linked_pairs_up_and_known_others_down():
+    linked, known = T([[True, False, False, False]]), T([[True, True, True, False]])
+    loss = losses.pair_loss(T([[log(4), log(2), 0, 9]]), linked, known)
+    assert loss.item() == pytest.approx(log(1 + 1 / 4) + log(1 + 2 + 1))
 
 
 def test_any_of_loss_adds_up_the_allowed_classes_and_skips_unlabelled_rows():

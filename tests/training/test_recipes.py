@@ -116,13 +116,13 @@ def test_partners_from_the_batch_include_negatives(
     roberta, temporal_data, tmp_path, no_export, monkeypatch
 ):
     batches = []
-    forward = TemporalTask.forward
+    prepare = TemporalTask.prepare
 
     def watched(task, indices, rng):
         batches.append({task.units[index].passage.id for index in indices})
-        return forward(task, indices, rng)
+        return prepare(task, indices, rng)
 
-    monkeypatch.setattr(TemporalTask, "forward", watched)
+    monkeypatch.setattr(TemporalTask, "prepare", watched)
     quick = tiny.QUICK | {"encoder": str(roberta), "epochs": 1, "batch_size": 3}
     learn("temporal-paper", temporal_data, tmp_path, **quick, partners_from="batch")
     assert [len(passages) for passages in batches] == [1] * 6

@@ -25,6 +25,9 @@ class LabelledEvent:
     status: str
     place: tuple[float, float] | None  # It precedes the events that start after it ends.
     disputed: bool
+    key: bool
+    vague: bool  # at some moment of its place, rather than throughout it
+    time: tuple[str, Span] | None  # the expression that dates it, with its document's name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +55,7 @@ class LabelledCase:
     times: list[tuple[Span, str]]  # each expression with its value, as an ISO 8601 prefix
     # One event word with its "status", or "time": None, or its time's "earliest" and "latest".
     expected: tuple[Span, dict[str, str | None]] | None
+    every_event: bool  # not only the key ones
 
 
 def is_cases(path: Path) -> bool:
@@ -110,6 +114,7 @@ def _case(cells: Mapping[str, Any], case_id: str) -> LabelledCase:
         questions=questions,
         times=[(_span(time, text), str(time["value"])) for time in cells.get("times", [])],
         expected=expected,
+        every_event=bool(cells.get("every_event")),
     )
 
 
@@ -133,20 +138,23 @@ def _range(pair: Any) -> tuple[float, float] | None:
 
 
 def _event(labels: Mapping[str, Any], documents: dict[str, str]) -> LabelledEvent:
-    mentions = []
-    for mention in labels["mentions"]:
+    def placed(mention: Mapping[str, Any]) -> tuple[str, Span]:
         source = next(iter(documents)) if len(documents) == 1 else mention["source"]
         if source not in documents:
             raise InputError(f"a mention names {brief(source)}, which is not among the documents")
-        mentions.append((source, _span(mention, documents[source])))
+        return source, _span(mention, documents[source])
+
     return LabelledEvent(
         id=labels["id"],
         label=str(labels.get("label", labels["id"])),
-        mentions=mentions,
+        mentions=[placed(mention) for mention in labels["mentions"]],
         when=_strings(labels, "when"),
         status=labels.get("status", "happened"),
         place=_range(labels.get("place")),
         disputed=bool(labels.get("disputed")),
+        key=bool(labels.get("key", True)),
+        vague=bool(labels.get("vague")),
+        time=placed(labels["time"]) if labels.get("time") else None,
     )
 
 

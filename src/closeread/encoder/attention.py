@@ -8,6 +8,8 @@ from torch import Tensor
 from torch.nn import functional
 
 MASKED = -1e4  # Finite, so that half precision and ONNX Runtime give no NaN.
+# cuDNN plans anew for every shape, and no two of our inputs have the same.
+torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +20,31 @@ class Layout:
     trunk: int
     branches: Tensor | None = None  # [branches, width], padded with -1
     branch_places: Tensor | None = None  # where each branch token lies in that padded grid
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid(Layout):
+    """Several sequences that attend in one padded call, since a GPU is slow to start each."""
+
+    rows: Tensor  # [sequences, longest]: the token in each cell
+    places: Tensor  # the cell of each token
+    mask: Tensor  # [sequences, 1, longest, longest]
+
+    @classmethod
+    def of(cls, length: int, rows: Tensor, places: Tensor, parts: Tensor) -> "Grid":
+        """`parts` is 0 in a trunk, a branch's number from 1, and -1 in padding."""
+        seen = parts[:, None, None]
+        allowed = (seen == 0) | (seen == parts[:, None, :, None])
+        mask = torch.where(allowed, 0.0, MASKED)
+        return cls(length=length, trunk=length, rows=rows, places=places, mask=mask)
+
+    def attend(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+        query, key, value = (
+            part.index_select(0, self.rows.flatten()).unflatten(0, self.rows.shape).transpose(1, 2)
+            for part in (query, key, value)
+        )
+        mixed = functional.scaled_dot_product_attention(query, key, value, self.mask)
+        return mixed.transpose(1, 2).flatten(0, 1).index_select(0, self.places)
 
 
 def attend(query: Tensor, key: Tensor, value: Tensor, layouts: Sequence[Layout]) -> Tensor:
@@ -32,6 +59,8 @@ def attend(query: Tensor, key: Tensor, value: Tensor, layouts: Sequence[Layout])
 
 
 def _attend_one(query: Tensor, key: Tensor, value: Tensor, layout: Layout) -> Tensor:
+    if isinstance(layout, Grid):
+        return layout.attend(query, key, value)
     if layout.branches is None or layout.branch_places is None:
         return full_attention(query, key, value)
     # `narrow`, unlike a slice, lets the exporter see how long the result is.

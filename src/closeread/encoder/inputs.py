@@ -7,6 +7,8 @@ import numpy as np
 
 from closeread.arrays import Ints, index_ranges
 
+_ALIGNMENT = 16  # A GPU's attention kernel copies a mask of any other width.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Packed:
@@ -46,3 +48,21 @@ def pack(
         trunk=len(trunk),
         branches=index_ranges(np.stack([ends - lengths, ends], axis=1), width),
     )
+
+
+def grid_inputs(sequences: Sequence[Packed]) -> dict[str, Ints]:
+    """The sequences end to end, and the arrays of an `attention.Grid` over them."""
+    lengths = np.array([len(sequence.ids) for sequence in sequences], np.int64)
+    ends = np.cumsum(lengths)
+    width = -(-int(lengths.max()) // _ALIGNMENT) * _ALIGNMENT
+    rows = index_ranges(np.stack([ends - lengths, ends], axis=1), width)
+    parts = np.minimum(rows, 0)
+    for row, sequence in zip(parts, sequences, strict=True):
+        inside = sequence.branches >= 0
+        row[sequence.branches[inside]] = 1 + np.nonzero(inside)[0]
+    joined = {
+        name: np.concatenate([getattr(sequence, name) for sequence in sequences])
+        for name in ("ids", "positions", "types")
+    }
+    places = np.flatnonzero(rows >= 0).astype(np.int64)
+    return joined | {"rows": np.maximum(rows, 0), "places": places, "parts": parts}

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from closeread.arrays import Arrays
-from closeread.encoder.attention import Layout, attend, full_attention
+from closeread.encoder.attention import Grid, Layout, attend, full_attention
 from closeread.encoder.config import EncoderConfig
 from closeread.encoder.inputs import Packed
 from closeread.encoder.int8 import Int8Map
@@ -42,9 +42,21 @@ class Batch:
             ],
         )
 
+    @classmethod
+    def of_grids(cls, grids: Sequence[Arrays], device: torch.device) -> "Batch":
+        """Each is from `grid_inputs`."""
+        inputs = [as_tensors(grid, device) for grid in grids]
+        return cls(
+            **{k: torch.cat([one[k] for one in inputs]) for k in ("ids", "positions", "types")},
+            layouts=[
+                Grid.of(len(one["ids"]), one["rows"], one["places"], one["parts"]) for one in inputs
+            ],
+        )
+
 
 def as_tensors(arrays: Arrays, device: torch.device) -> dict[str, Tensor]:
-    return {name: torch.from_numpy(values).to(device) for name, values in arrays.items()}
+    waits = device.type != "cuda"  # CUDA has taken its copy of the array when the call returns.
+    return {k: torch.from_numpy(v).to(device, non_blocking=not waits) for k, v in arrays.items()}
 
 
 class AdaptedLinear(nn.Module):

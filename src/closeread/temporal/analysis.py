@@ -1,9 +1,17 @@
 """What the network finds in a document before any question is asked."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from closeread.arrays import Floats, Ints
 from closeread.text.spans import Span
+
+_AFFINITY_SCALE, _AFFINITY_OFFSET = 0.125, -4.0
+
+
+def affinity(vectors: Any, others: Any) -> Any:
+    """[vectors, others]: the log odds that two of the link heads' vectors are of one event."""
+    return vectors @ others.swapaxes(-1, -2) * _AFFINITY_SCALE + _AFFINITY_OFFSET
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,8 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from closeread.arrays import Floats
 from closeread.datasets.examples import MarkedEvent, Status, TemporalPassage, TemporalQuestion
 from closeread.temporal.questions import Direction, Tense, parse_question
+from closeread.text.spans import Span
 from closeread.text.words import find_words, stem
 
 _FRAMES: dict[tuple[Status, Direction], tuple[str, ...]] = {
@@ -70,6 +74,8 @@ _NOUN_PHRASE = re.compile(
 _CLAUSE_BREAK = re.compile(r"[^\w\s'’-]|\n|\b(?:and|but|after|before|while|when|that|which|who)\b")
 _EMPTY_SHARE = 0.2
 _ABSENT_SHARE = 0.5
+_MOST_ANCHORS = 20
+_REACH = 200  # characters
 
 
 def relations(first: MarkedEvent, second: MarkedEvent) -> set[Direction]:
@@ -92,6 +98,16 @@ def relations(first: MarkedEvent, second: MarkedEvent) -> set[Direction]:
         if end > other_start:
             possible.add("after")
     return possible
+
+
+def relation_table(events: Sequence[MarkedEvent]) -> Floats:
+    """[i, j, 3]: whether each may lie before, after or during each, as `relations` has it."""
+    kinds = {(event.time, event.vague): event for event in events}
+    numbers = {kind: number for number, kind in enumerate(kinds)}
+    found = [relations(first, second) for first in kinds.values() for second in kinds.values()]
+    table = np.array([("before" in one, "after" in one, "during" in one) for one in found])
+    index = [numbers[event.time, event.vague] for event in events]
+    return table.astype(np.float32).reshape(len(kinds), len(kinds), 3)[np.ix_(index, index)]
 
 
 def with_derived_questions(
@@ -129,6 +145,8 @@ def _order_questions(
 ) -> list[TemporalQuestion]:
     placed = [e for e in passage.marked if e.time and e.status in ("happened", "ongoing", "future")]
     anchors = [event for event in placed if event.names] or placed
+    if len(anchors) > _MOST_ANCHORS:
+        anchors = rng.sample(anchors, _MOST_ANCHORS)
     weighted = []
     for anchor in anchors:
         for status, direction in _FRAMES:
@@ -157,7 +175,7 @@ def _order_question(
             answers.append(event.span)
         elif direction in possible or _straddles(event, anchor, direction):
             unsure.append(event.span)
-    name = rng.choice(anchor.names) if anchor.names else _clause(passage.text, anchor)
+    name = rng.choice(anchor.names) if anchor.names else clause_around(passage.text, anchor.span)
     same = [event.span for event in passage.marked if _same_event(event, anchor)]
     return TemporalQuestion(
         text=_worded(_FRAMES[status, direction], name, rng),
@@ -168,7 +186,10 @@ def _order_question(
 
 
 def _same_event(event: MarkedEvent, other: MarkedEvent) -> bool:
-    return event.time == other.time and stem(event.span.text) == stem(other.span.text)
+    if event.time != other.time:
+        return False
+    same_name = bool(event.names) and event.names == other.names
+    return same_name or stem(event.span.text) == stem(other.span.text)
 
 
 def _straddles(event: MarkedEvent, anchor: MarkedEvent, direction: Direction) -> bool:
@@ -180,11 +201,11 @@ def _straddles(event: MarkedEvent, anchor: MarkedEvent, direction: Direction) ->
     )
 
 
-def _clause(text: str, event: MarkedEvent) -> str:
-    """A few words around an event that has no name of its own."""
-    before = _CLAUSE_BREAK.split(text[: event.span.start])[-1].split()[-3:]
-    after = _CLAUSE_BREAK.split(text[event.span.end :])[0].split()[:2]
-    return " ".join([*before, event.span.text, *after])
+def clause_around(text: str, event: Span, before: int = 3, after: int = 2) -> str:
+    """A name for an event that has none: its word, with at most so many before and after."""
+    left = _CLAUSE_BREAK.split(text[max(event.start - _REACH, 0) : event.start])[-1].split()
+    right = _CLAUSE_BREAK.split(text[event.end : event.end + _REACH])[0].split()
+    return " ".join([*left[-before:], event.text, *right[:after]])
 
 
 def _worded(frames: Sequence[str], name: str, rng: random.Random) -> str:
@@ -211,7 +232,7 @@ def _absent_questions(
     names = [
         name
         for event in other.marked
-        for name in event.names or (_clause(other.text, event),)
+        for name in event.names or (clause_around(other.text, event.span),)
         if stem(event.span.text) not in here
         and sum(stem(word.text) in here for word in find_words(name)) < 2
     ]

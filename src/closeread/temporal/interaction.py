@@ -10,7 +10,7 @@ from closeread.temporal.encoding import WORD_FEATURES
 from closeread.temporal.settings import INTERACTION_HEADS
 
 _DISTANCE_STEPS = (1, 2, 3, 5, 8, 12, 18, 28, 45, 80)
-_BUCKETS = 2 * len(_DISTANCE_STEPS) + 1
+BUCKETS = 2 * len(_DISTANCE_STEPS) + 1
 _PAIR_HEADS = 6
 _PAIR_SIZE = 32
 
@@ -19,7 +19,7 @@ def distance_buckets(count: int, device: torch.device) -> Tensor:
     """[i, j]: how far word j lies after word i, on a roughly logarithmic scale."""
     places = torch.arange(count, device=device)
     offsets = places[None] - places[:, None]
-    steps = torch.tensor(_DISTANCE_STEPS, device=device)
+    steps = torch.tensor(_DISTANCE_STEPS).to(device, non_blocking=device.type == "cuda")
     return (offsets.abs()[..., None] >= steps).sum(-1) * offsets.sign() + len(_DISTANCE_STEPS)
 
 
@@ -32,21 +32,28 @@ class OrderHead(nn.Module):
         self.sides = nn.Linear(width, 2 * _PAIR_HEADS * _PAIR_SIZE)
         self.alone = nn.Linear(width, 2)
         # Syntax orders near events and little else orders far ones, so distance mixes the heads.
-        self.mixing = nn.Parameter(torch.randn(_BUCKETS, 3 * _PAIR_HEADS) * 0.05)
+        self.mixing = nn.Parameter(torch.randn(BUCKETS, 3 * _PAIR_HEADS) * 0.05)
         self.shared_mixing = nn.Parameter(torch.randn(3 * _PAIR_HEADS) * 0.4)
-        self.bias = nn.Parameter(torch.zeros(_BUCKETS, 3))
+        self.bias = nn.Parameter(torch.zeros(BUCKETS, 3))
 
     def forward(self, words: Tensor, buckets: Tensor) -> Tensor:
         hidden = self.hidden(words) + words
-        first, second = self.sides(hidden).unflatten(1, (2, _PAIR_HEADS, _PAIR_SIZE)).unbind(1)
-        products = (first.transpose(0, 1) @ second.permute(1, 2, 0)).permute(1, 2, 0)
+        first, second = self.sides(hidden).unflatten(-1, (2, _PAIR_HEADS, _PAIR_SIZE)).unbind(-3)
+        products = (first.transpose(-3, -2) @ second.movedim(-3, -1)).movedim(-3, -1)
         mixing = functional.embedding(buckets, self.mixing + self.shared_mixing)
-        paired = (mixing.unflatten(2, (3, _PAIR_HEADS)) * products[:, :, None]).sum(-1)
+        paired = (mixing.unflatten(2, (3, _PAIR_HEADS)) * products[..., None, :]).sum(-1)
         paired = paired * _PAIR_SIZE**-0.5 + functional.embedding(buckets, self.bias)
-        time, length = self.alone(hidden).unbind(1)
-        before = paired[..., 0] + paired[..., 1].T + time[None] - time[:, None]
-        during = paired[..., 2] + length[:, None]
-        return torch.stack([before, before.T, during + during.T], dim=-1) / 2
+        time, length = self.alone(hidden).unbind(-1)
+        before = (
+            paired[..., 0] + paired[..., 1].transpose(-1, -2) + time[..., None, :] - time[..., None]
+        )
+        during = paired[..., 2] + length[..., None]
+        return (
+            torch.stack(
+                [before, before.transpose(-1, -2), during + during.transpose(-1, -2)], dim=-1
+            )
+            / 2
+        )
 
 
 class _Layer(nn.Module):
@@ -84,7 +91,7 @@ class Interaction(nn.Module):
         self.anchor_query = nn.Linear(width, width)
         self.anchor_prior = nn.Linear(width, 1)
         self.no_anchor = nn.Linear(width, 1)
-        self.anchor_features = nn.Linear(4 + _BUCKETS, width)
+        self.anchor_features = nn.Linear(4 + BUCKETS, width)
         self.norm = nn.LayerNorm(width)
         nn.init.normal_(self.anchor_features.weight, std=0.5)
         nn.init.normal_(self.event_features.weight, std=0.5)
@@ -100,14 +107,16 @@ class Interaction(nn.Module):
         event_features: Tensor,
         order: Tensor,
         buckets: Tensor,
+        word_padding: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Words and tokens for each question, and anchor logits with "none" in column 0."""
+        """Words and tokens for each question, and anchor logits with "none" in column 0.
+
+        `words`, `event_features` and `order` are one passage's, or have a row for each question.
+        """
         width = tokens.shape[1]
         words = words + self.event_features(event_features) + self.word_features(word_features)
         rows = torch.cat([tokens + self.token_features(token_matched[..., None]), words], dim=1)
-        padding = torch.cat(
-            [torch.where(present, 0.0, MASKED), torch.zeros_like(word_features[..., 0])], dim=1
-        )
+        padding = torch.cat([torch.where(present, 0.0, MASKED), word_padding], dim=1)
         # ONNX Runtime's attention does not broadcast a mask over the queries.
         padding = padding[:, None, None].expand(-1, 1, rows.shape[1], -1)
         rows = self.layers[0](rows, padding)
@@ -116,19 +125,23 @@ class Interaction(nn.Module):
         share = present / present.sum(1, keepdim=True)
         asked, candidates = (normed[:, :width] * share[..., None]).sum(1), normed[:, width:]
         likeness = (candidates * self.anchor_query(asked)[:, None]).sum(-1) * words.shape[2] ** -0.5
-        anchor = torch.cat(
-            [self.no_anchor(asked), likeness + self.anchor_prior(candidates)[..., 0]], dim=1
-        )
+        likeness = likeness + self.anchor_prior(candidates)[..., 0] + word_padding
+        anchor = torch.cat([self.no_anchor(asked), likeness], dim=1)
         pointer = anchor.softmax(-1)[:, 1:]
-        distances = buckets[..., None] == torch.arange(_BUCKETS, device=buckets.device)
-        pairs = torch.cat([order.softmax(-1), distances.to(order.dtype)], dim=-1)
-        related = (pointer[:, None] @ pairs.transpose(0, 1).flatten(1)).view(
-            pointer.shape[0], pointer.shape[1], 3 + _BUCKETS
-        )
-        told = self.anchor_features(torch.cat([pointer[..., None], related], dim=-1))
+        distances = buckets[..., None] == torch.arange(BUCKETS, device=buckets.device)
+        related = [
+            _to_anchor(pointer, one) for one in (order.softmax(-1), distances.to(order.dtype))
+        ]
+        told = self.anchor_features(torch.cat([pointer[..., None], *related], dim=-1))
         rows = torch.cat([rows[:, :width], rows[:, width:] + told], dim=1)
 
         for layer in self.layers[1:]:
             rows = layer(rows, padding)
         rows = self.norm(rows)
         return rows[:, width:], rows[:, :width], anchor
+
+
+def _to_anchor(pointer: Tensor, pairs: Tensor) -> Tensor:
+    """[questions, words, features]: each word's features with the word that is pointed at."""
+    mixed = pointer[:, None] @ pairs.transpose(-3, -2).flatten(-2)
+    return mixed.view(pointer.shape[0], pointer.shape[1], pairs.shape[-1])

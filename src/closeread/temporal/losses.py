@@ -1,7 +1,5 @@
 """The paper's three losses (eq. 9-13), and those of the default model's further heads."""
 
-import math
-
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -23,13 +21,25 @@ def attention_loss(logits: Tensor, silver: Tensor) -> Tensor:
     return -(uniform_over(silver) * logits.log_softmax(-1)).sum()
 
 
-def contrastive_loss(relation: Tensor, positive: Tensor, negatives: Tensor) -> Tensor:
-    """Eq. 13 for one question. With no negatives the ratio is 1, so the loss is 0."""
-    if not len(negatives):
-        return relation.new_zeros(())
-    near = functional.cosine_similarity(relation, positive, dim=-1)
-    far = functional.cosine_similarity(relation[None], negatives, dim=-1)
-    return torch.logaddexp(near, far.logsumexp(0) - math.log(len(negatives))) - near
+def contrastive_loss(relations: Tensor, positives: Tensor, negatives: Tensor) -> Tensor:
+    """Eq. 13, summed. `negatives[i, j]` is 1 where question j is a negative of question i.
+
+    With no negatives the ratio is 1, so a question adds 0.
+    """
+    relations = functional.normalize(relations, dim=-1)
+    near = (relations * functional.normalize(positives, dim=-1)).sum(-1)
+    far = (uniform_over(negatives) * (relations @ relations.T).float().exp()).sum(-1)
+    return ((near.exp() + far).log() - near).sum()
+
+
+def pair_loss(logits: Tensor, linked: Tensor, known: Tensor) -> Tensor:
+    """Pushes each row's linked pairs above 0 and its other known pairs below (Su et al. 2022).
+
+    Unlike a loss for each pair, it is not swamped by the many that are not linked.
+    """
+    above = torch.where(known & linked, -logits, MASKED).logsumexp(-1)
+    below = torch.where(known & ~linked, logits, MASKED).logsumexp(-1)
+    return (functional.softplus(above) + functional.softplus(below)).sum()
 
 
 def any_of_loss(logits: Tensor, allowed: Tensor) -> Tensor:
@@ -39,5 +49,5 @@ def any_of_loss(logits: Tensor, allowed: Tensor) -> Tensor:
 
 
 def order_loss(logits: Tensor, targets: Tensor) -> Tensor:
-    """Cross-entropy against [words, words, 3] targets that carry each pair's weight."""
+    """Cross-entropy against targets that carry each row's weight."""
     return -(targets * logits.log_softmax(-1)).sum()

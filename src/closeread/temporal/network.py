@@ -4,9 +4,11 @@ import torch
 from torch import Tensor, nn
 
 from closeread.datasets.examples import STATUSES
+from closeread.encoder.attention import MASKED
 from closeread.encoder.network import Encoder
 from closeread.temporal.heads import Extractor, RelationMlp, event_tokens, uniform_over
 from closeread.temporal.interaction import Interaction, OrderHead, distance_buckets
+from closeread.temporal.links import LinkHeads
 from closeread.temporal.settings import TemporalSettings
 
 _RARE = -2.5  # Most words are no answer; starting there avoids an early collapse to "none".
@@ -39,6 +41,8 @@ class TemporalNetwork(nn.Module):
             self.no_answer = nn.Sequential(
                 nn.Linear(2 * width + 2, width // 2), nn.GELU(), nn.Linear(width // 2, 1)
             )
+        if settings.link_heads:
+            self.links = LinkHeads(hidden, width, dropout)
 
     def forward(
         self,
@@ -51,40 +55,57 @@ class TemporalNetwork(nn.Module):
         relation_tokens: Tensor,
         trailing_tokens: Tensor,
         gold_events: Tensor | None = None,
+        owners: Tensor | None = None,
     ) -> dict[str, Tensor]:
-        """Logits for one `Reading`, from its encoded tokens. Only training has `gold_events`."""
+        """Logits for one `Reading`, from its encoded tokens. Only training has `gold_events`.
+
+        For a batch, `word_tokens` and `gold_events` have a padded row for each reading, and
+        `owners` gives each question's.
+        """
         settings = self.settings
+
+        def for_questions(values: Tensor) -> Tensor:
+            return values if owners is None else values.index_select(0, owners)
+
         pieces = uniform_over((word_tokens >= 0).float())
-        words = self.dropout((_rows(hidden, word_tokens) * pieces[..., None]).sum(1))  # eq. 5
+        pooled = self.dropout((_rows(hidden, word_tokens) * pieces[..., None]).sum(-2))  # eq. 5
+        is_word = None if owners is None else word_tokens[..., 0] >= 0
+        word_padding = torch.zeros_like(word_features[..., 0])
+        if is_word is not None:
+            word_padding = torch.where(for_questions(is_word), 0.0, MASKED)
         # In the paper's models the event head stands in for a tagger and must not shape them.
-        events = self.event(words if settings.interaction_layers else words.detach())[:, 0]
+        events = self.event(pooled if settings.interaction_layers else pooled.detach())[..., 0]
         outputs = {"events": events}
         if settings.head == "linear":
-            return outputs | {"answers": self.answer(words).T}
+            return outputs | {"answers": for_questions(self.answer(pooled)[..., 0]) + word_padding}
 
-        words = self.word_projection(words)
+        words = self.word_projection(pooled)
         if settings.interaction_layers:
-            buckets = distance_buckets(words.shape[0], words.device)
+            buckets = distance_buckets(words.shape[-2], words.device)
             outputs |= {"statuses": self.status(words), "order": self.order(words, buckets)}
-        if self.training and not len(question_tokens):
+        if settings.link_heads:
+            outputs |= self.links(pooled, buckets, is_word)
+        if owners is not None and not len(owners):
             return outputs
 
         present = question_tokens >= 0
         tokens = self.token_projection(self.dropout(_rows(hidden, question_tokens)))
         if settings.interaction_layers:
-            is_event = events.sigmoid()[:, None]
+            is_event = events.sigmoid()[..., None]
+            event_features = torch.cat([is_event, is_event * outputs["statuses"].softmax(-1)], -1)
             words, tokens, outputs["anchors"] = self.interaction(
-                words=words,
+                words=for_questions(words),
                 tokens=tokens,
                 present=present,
                 word_features=word_features,
                 token_matched=same_stem.amax(-1),
-                event_features=torch.cat([is_event, is_event * outputs["statuses"].softmax(-1)], 1),
-                order=outputs["order"],
+                event_features=for_questions(event_features),
+                order=for_questions(outputs["order"]),
                 buckets=buckets,
+                word_padding=word_padding,
             )
         else:
-            words = words[None]
+            words = words[None] if owners is None else for_questions(words)
 
         if settings.decomposition == "attention":
             outputs["event_attention"] = self.event_extractor(tokens, present)
@@ -93,6 +114,7 @@ class TemporalNetwork(nn.Module):
             on_relation = outputs["relation_attention"].softmax(-1)
         elif settings.decomposition == "rule":
             known = (events > 0).float() if gold_events is None else gold_events
+            known = for_questions(known)[..., None, :]
             on_event = uniform_over(
                 event_tokens(same_stem, known, relation_tokens, trailing_tokens)
             )
@@ -103,6 +125,7 @@ class TemporalNetwork(nn.Module):
         event = (tokens * on_event[..., None]).sum(1)
         relation = (tokens * on_relation[..., None]).sum(1)
         answers, assessed = self.assessment(words, event, relation)
+        answers = answers + word_padding
         outputs |= {"answers": answers, "relation_vectors": relation}
 
         if settings.interaction_layers:

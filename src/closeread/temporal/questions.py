@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, cast
 
+from closeread.datasets.examples import Direction as Direction
 from closeread.text.spans import Span
 from closeread.text.words import find_words, stem
 
@@ -15,7 +16,6 @@ past since already expect go fail around once be"""
 _RELATION_STEMS = frozenset(map(stem, _DICTIONARY.split()))
 _CONTRACTED = {"t": "not", "won": "will", "ll": "will", "ve": "have"}
 
-Direction = Literal["before", "after", "during"]
 Modality = Literal["actual", "future", "uncertain", "negated"]
 Tense = Literal["finished", "past", "ongoing", "future"]
 

@@ -20,6 +20,7 @@ class TemporalSettings(EncoderSettings):
     dropout: float = bounded(0.5, high=0.95)
     # Above 0, also adds the anchor, order, status and no-answer heads.
     interaction_layers: int = 0
+    link_heads: bool = False  # key events, their times, and which words tell of one event
     window_tokens: int = bounded(440, low=8)
 
     def __post_init__(self) -> None:
@@ -27,6 +28,8 @@ class TemporalSettings(EncoderSettings):
             raise InputError("interaction_layers must be 0, or 2 or more")
         if self.interaction_layers and self.width % INTERACTION_HEADS:
             raise InputError(f"width must be a multiple of {INTERACTION_HEADS}")
+        if self.link_heads and not self.interaction_layers:
+            raise InputError("link_heads needs interaction_layers")
         if self.head == "linear" and (self.interaction_layers or self.encoding == "shared"):
             raise InputError("the linear head needs joint encoding and no interaction_layers")
 
@@ -42,3 +45,6 @@ class LossWeights:
     anchor_weight: float = 0.5
     status_weight: float = 0.3
     order_weight: float = 1.0
+    key_weight: float = 0.5
+    time_weight: float = 0.3
+    same_weight: float = 0.5

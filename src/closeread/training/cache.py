@@ -24,12 +24,16 @@ class CachedEncoder:
 
     def __call__(self, sequences: Sequence[Packed]) -> list[Tensor]:
         """The encoded tokens of each sequence."""
-        batch = Batch.of(sequences, self.encoder.device)
+        rows = self.rows(sequences, Batch.of(sequences, self.encoder.device))
+        return list(rows.split([len(sequence.ids) for sequence in sequences]))
+
+    def rows(self, sequences: Sequence[Packed], batch: Batch) -> Tensor:
+        """The encoded tokens end to end. `batch` holds the same sequences."""
         if self.folder is None:
             lower = self.encoder.lower(batch)
         else:
             lower = self._lower(sequences, self.folder)
-        return list(self.encoder.upper(lower, batch.layouts).split([len(s.ids) for s in sequences]))
+        return self.encoder.upper(lower, batch.layouts)
 
     def _lower(self, sequences: Sequence[Packed], folder: Path) -> Tensor:
         parts = []

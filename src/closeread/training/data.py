@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
+from closeread.datasets.case_passages import passages_of
+from closeread.datasets.cases import is_cases, load_cases
 from closeread.datasets.examples import ChoiceItem, Example, TemporalPassage
 from closeread.datasets.loading import load_examples
 from closeread.errors import InputError
@@ -34,14 +36,22 @@ def read_data(
     label_base: int | None,
     teachers: Sequence[Path] = (),
     encoding: str | None = None,
+    plain_texts: bool = False,
 ) -> RunData:
+    """With `plain_texts`, documents and choice items' articles count as unlabelled passages."""
     if teachers and reader != "temporal":
         raise InputError("--teacher goes with temporal recipes only")
     examples: dict[str, list[Any]] = {"train": [], "dev": []}
     sources: dict[str, list[list[str]]] = {"train": [], "dev": [], "teacher": []}
     for part, paths in (("train", train), ("dev", dev)):
         for path in paths:
-            found = load_examples(path, format=format, label_base=label_base, encoding=encoding)
+            found: Sequence[Example]
+            if is_cases(path):
+                found = _case_passages(path)
+            else:
+                found = load_examples(path, format=format, label_base=label_base, encoding=encoding)
+            if plain_texts:
+                found = [_as_passage(example) for example in found]
             _check(found, reader, path)
             examples[part] += found
             sources[part].append([path.name, _digest(found)])
@@ -52,6 +62,21 @@ def read_data(
             examples["train"], examples["dev"], teachers
         )
     return RunData(train=examples["train"], dev=examples["dev"], sources=sources)
+
+
+def _case_passages(path: Path) -> list[TemporalPassage]:
+    cases = load_cases(path)
+    try:
+        return [passage for case in cases for passage in passages_of(case)]
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _as_passage(example: Example) -> TemporalPassage:
+    if isinstance(example, TemporalPassage):
+        return example
+    text = "\n\n".join(example.passages) if isinstance(example, ChoiceItem) else example.text
+    return TemporalPassage(id=example.id, text=text)
 
 
 def _taught(
@@ -88,6 +113,7 @@ def _content(example: Example) -> object:
         [(q.text, [[(s.start, s.end) for s in a] for a in q.answers]) for q in example.questions],
         [(span.start, span.end) for span in example.events or ()],
         [(event.status, event.time, event.vague, event.names) for event in example.marked],
+        *([astuple(example.links)] if example.links else []),
     )
 
 

@@ -5,11 +5,14 @@ import math
 import random
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
+from typing import Any
 
 import torch
 from accelerate import Accelerator
+from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
 from closeread.encoder.weights import trainable_parameters
@@ -23,6 +26,17 @@ _LOG_EVERY = 50
 _log = logging.getLogger(__name__)
 
 
+Batches = list[tuple[float, Any]]  # each prepared, with its share of the step
+
+
+class _Steps(Dataset[Batches]):
+    def __init__(self, batches: Callable[[int], Batches]) -> None:
+        self.batches = batches
+
+    def __getitem__(self, step: int) -> Batches:
+        return self.batches(step)
+
+
 class Loop:
     """All randomness is seeded by step, so a resumed run equals one that never stopped."""
 
@@ -32,6 +46,7 @@ class Loop:
         self.task, self.settings, self.run, self.accelerator = task, settings, run, accelerator
         self.step_size = settings.batch_size * settings.accumulation * accelerator.num_processes
         self.groups = task.groups()
+        self._shuffled: tuple[int, list[int]] = (-1, [])
         self.epoch_steps = math.ceil(len(task) / self.step_size)
         self.total_steps = self.epoch_steps * settings.epochs
         self.model, self.optimizer = accelerator.prepare(task, _optimizer(task, settings))
@@ -57,9 +72,15 @@ class Loop:
             mininterval=1,
             disable=not self.accelerator.is_main_process,
         )
-        out_of_time = False
-        while progress.step < self.total_steps and not out_of_time:
-            for name, value in self._step().items():
+        steps = range(progress.step, self.total_steps)
+        for batches in DataLoader(
+            _Steps(self._batches),
+            None,
+            sampler=steps,
+            num_workers=settings.workers,
+            collate_fn=list,
+        ):
+            for name, value in self._step(batches).items():
                 losses[name].append(value)
             progress.step += 1
             now = time.monotonic()
@@ -75,6 +96,8 @@ class Loop:
                 self._save()
                 saved = time.monotonic()
             bar.update()
+            if out_of_time:
+                break
         bar.close()
         self.accelerator.wait_for_everyone()
         return progress
@@ -106,40 +129,43 @@ class Loop:
         total = self.accelerator.reduce(torch.tensor(float(flag), device=self.accelerator.device))
         return bool(total > 0)
 
-    def _batches(self) -> list[list[int]]:
-        """This process's batches for the current step."""
-        epoch, step = divmod(self.progress.step, self.epoch_steps)
-        groups = list(self.groups)
-        random.Random(f"{self.settings.seed} {epoch}").shuffle(groups)
-        order = [index for group in groups for index in group]
-        chosen = order[step * self.step_size : (step + 1) * self.step_size]
+    def _batches(self, number: int) -> Batches:
+        """This process's batches for a step."""
+        epoch, step = divmod(number, self.epoch_steps)
+        if self._shuffled[0] != epoch:
+            groups = list(self.groups)
+            random.Random(f"{self.settings.seed} {epoch}").shuffle(groups)
+            self._shuffled = epoch, [index for group in groups for index in group]
+        chosen = self._shuffled[1][step * self.step_size : (step + 1) * self.step_size]
         # Every process must take part in a step, even an epoch's short last one.
         # Each takes a run of examples, which keeps groups together.
         index, count = self.accelerator.process_index, self.accelerator.num_processes
         mine = chosen[index * len(chosen) // count : (index + 1) * len(chosen) // count]
         mine = mine or chosen[:1]
         size = self.settings.batch_size
-        return [mine[start : start + size] for start in range(0, len(mine), size)]
+        batches = [mine[start : start + size] for start in range(0, len(mine), size)]
+        rng = random.Random(f"{self.settings.seed} {number} {index} batches")
+        return [(len(one) / len(mine), self.task.prepare(one, rng)) for one in batches]
 
-    def _step(self) -> dict[str, float]:
+    def _step(self, batches: Batches) -> dict[str, float]:
         accelerator, step = self.accelerator, self.progress.step
         rng = random.Random(f"{self.settings.seed} {step} {accelerator.process_index}")
         torch.manual_seed(rng.getrandbits(63))
         for group, peak in zip(self.optimizer.param_groups, self.peak_rates, strict=True):
             group["lr"] = peak * rate_factor(step, self.total_steps, self.settings)
         self.model.train()
-        batches = self._batches()
-        totals: dict[str, float] = defaultdict(float)
-        for batch in batches:
-            share = len(batch) / sum(map(len, batches))
-            with nullcontext() if batch is batches[-1] else accelerator.no_sync(self.model):
+        sums: dict[str, Any] = defaultdict(float)
+        for number, (share, batch) in enumerate(batches, 1):
+            with nullcontext() if number == len(batches) else accelerator.no_sync(self.model):
                 losses = self.model(batch, rng)
                 accelerator.backward(share * sum(losses.values()))
             for name, loss in losses.items():
-                totals[name] += share * loss.item()
+                sums[name] += share * loss.detach().float()
+        # One wait for the device, not one for each loss.
+        totals = dict(zip(sums, torch.stack(list(sums.values())).tolist(), strict=True))
         if not math.isfinite(sum(totals.values())) and not accelerator.scaler:
             raise InputError(f"the loss is not finite at step {step}: lower learning_rate")
-        parameters = list(trainable_parameters(self.task).values())
+        parameters = [one for group in self.optimizer.param_groups for one in group["params"]]
         accelerator.clip_grad_norm_(parameters, self.settings.max_gradient_norm)
         self.optimizer.step()
         self.optimizer.zero_grad()

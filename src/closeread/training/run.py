@@ -68,6 +68,7 @@ def train(
         label_base=label_base,
         encoding=encoding,
         teachers=teachers,
+        plain_texts=bool(values.get("teacher_models")),
     )
     accelerator = _accelerator(settings)
     learned = {"task": name} | {k: v for k, v in values.items() if k not in OPERATIONAL}
@@ -115,6 +116,7 @@ def train(
             counts = (len(task), accelerator.device.type, accelerator.num_processes)
             _log.info("%d training examples; device %s; processes: %d", *counts)
         if not run.checkpoint.is_file():
+            task.to(accelerator.device)
             task.initialise()
         loop = Loop(task, settings, run, accelerator)
         finished = loop.train().step == loop.total_steps
@@ -132,9 +134,10 @@ def train(
             architecture=name,
             settings=progress.best_settings or task.model_settings(),
             base=base,
-            files=_model_files(
+            files=_weights_file(
                 task, half=values.get("adapter_rank", 0) > 0, pack=settings.pack_weights
-            ),
+            )
+            | (task.model_files() if settings.export or name == "gated" else {}),
             card=model_card(
                 recipe=Path(recipe).stem,
                 values=learned,
@@ -212,7 +215,7 @@ def _accelerator(settings: LoopSettings) -> Accelerator:
     return Accelerator(cpu=on_cpu, mixed_precision=precision, kwargs_handlers=[unused, patient])
 
 
-def _model_files(task: Task, *, half: bool, pack: bool) -> dict[str, bytes]:
+def _weights_file(task: Task, *, half: bool, pack: bool) -> dict[str, bytes]:
     kind = np.float16 if half else np.float32
     weights = {name: values.astype(kind) for name, values in trained_weights(task.network).items()}
-    return {WEIGHTS: save(packed(weights) if pack else weights)} | task.model_files()
+    return {WEIGHTS: save(packed(weights) if pack else weights)}

@@ -7,7 +7,15 @@ from closeread.settings import bounded
 
 # These change how a run is carried out but not what it learns, so they may differ on resuming.
 OPERATIONAL = frozenset(
-    {"cache_folder", "checkpoint_seconds", "device", "pack_weights", "time_limit_minutes"}
+    {
+        "cache_folder",
+        "checkpoint_seconds",
+        "device",
+        "export",
+        "pack_weights",
+        "time_limit_minutes",
+        "workers",
+    }
 )
 
 
@@ -33,6 +41,8 @@ class LoopSettings:
     mixed_precision: Literal["auto", "no", "bf16", "fp16"] = "auto"
     int8: bool = False
     pack_weights: bool = False  # store the large matrices in 8 bits
+    export: bool = True  # write the graphs; without them, the model runs only in torch
+    workers: int = 0  # processes that prepare batches, to keep a GPU busy
     cache_frozen_layers: bool = True
     cache_folder: str = ""
     checkpoint_seconds: float = 120.0

@@ -34,9 +34,13 @@ class Task(nn.Module, ABC):
     def initialise(self) -> None:
         """Set starting weights that take work to find. A resumed run skips this."""
 
+    def prepare(self, indices: Sequence[int], rng: random.Random) -> Any:
+        """Those examples as `forward` takes them. It needs no device, so a worker may do it."""
+        return indices
+
     @abstractmethod
-    def forward(self, indices: Sequence[int], rng: random.Random) -> dict[str, Tensor]:
-        """The weighted losses of those examples, by name, each a mean over the batch."""
+    def forward(self, batch: Any, rng: random.Random) -> dict[str, Tensor]:
+        """The weighted losses of a prepared batch, by name, each a mean over its examples."""
 
     @abstractmethod
     def validate(self) -> dict[str, float]:
