@@ -40,7 +40,7 @@ def marked_network(base: Base, values: Mapping[str, Any]) -> MarkedNetwork:
             pretrained = Lengthened(pretrained, config)
         encoder = Encoder(config, dropout=settings.encoder_dropout, layer=LongformerLayer)
         prepare(encoder, pretrained, settings)
-    return MarkedNetwork(encoder, base.vocabulary, settings.max_tokens)
+    return MarkedNetwork(encoder, base.vocabulary, settings, base.config.max_tokens)
 
 
 def seq2seq_network(base: Base) -> Seq2SeqNetwork:

@@ -26,7 +26,7 @@ from closeread.training.glove import read_vectors
 from closeread.training.task import Task
 from closeread.training.temporal import TemporalTask, TemporalTraining
 from closeread.training.transfer import find_donor
-from closeread.training.whole import WholeItemTask
+from closeread.training.whole import WholeItemTask, WholeTraining
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +81,7 @@ def _marked(given: Ingredients) -> Task:
     return WholeItemTask(
         network=marked_network(given.find_base(), given.values),
         settings=asdict(settings_from(MarkedSettings, given.values)),
+        training=settings_from(WholeTraining, given.values),
         train=given.train,
         dev=given.dev,
     )
@@ -119,6 +120,6 @@ class TaskKind:
 TASKS = {
     "temporal": TaskKind(_temporal, (TemporalSettings, TemporalTraining, Decision)),
     "cloze": TaskKind(_cloze, (ClozeSettings, ClozeTraining)),
-    "marked": TaskKind(_marked, (MarkedSettings,)),
+    "marked": TaskKind(_marked, (MarkedSettings, WholeTraining)),
     "gated": TaskKind(_gated, (GatedSettings, GatedTraining)),
 }

@@ -15,6 +15,12 @@ class MarkedSettings(EncoderSettings):
     attention: Literal["longformer", "full"] = "longformer"
     max_tokens: int = bounded(4096, low=16)
     attention_window: int = bounded(512, low=2)  # a Longformer base keeps its own
+    # words: each marker starts as a token that the encoder knows.
+    markers: Literal["random", "words"] = "random"
+    # apart: in an encoder whose positions repeat, the context never takes the question's.
+    positions: Literal["running", "apart"] = "running"
+    # What is scored. marker: <ent>. option: its own tokens. blank: those, at the blank's position.
+    score_at: Literal["marker", "option", "blank"] = "marker"
 
     def __post_init__(self) -> None:
         if self.attention_window % 2:

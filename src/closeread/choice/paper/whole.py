@@ -17,6 +17,9 @@ class WholeItemNetwork(nn.Module, ABC):
     def check(self, item: WholeItem) -> None:
         """Raises InputError if the item can't be read."""
 
+    def remember(self, item: WholeItem) -> None:
+        """Keeps what makes the item quicker to read again."""
+
     @abstractmethod
     def forward(self, items: Sequence[WholeItem]) -> list[Tensor]:
         """For each item, one logit for each option."""
