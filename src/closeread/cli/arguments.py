@@ -118,6 +118,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--train", **files, required=True)
     add("--dev", **files, help="default: held out")
     add("--teacher", **files, help="predictions that answer the open questions in --train")
+    add("--corrections", type=Path, metavar="FILE", help="labels the documents in --train")
     add("--out", type=Path, required=True, metavar="FOLDER")
     add("--set", nargs="+", action="extend", default=[], metavar="KEY=VALUE")
 

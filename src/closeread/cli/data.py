@@ -108,6 +108,7 @@ def train(arguments: Namespace) -> None:
         train=arguments.train,
         dev=arguments.dev or (),
         teachers=arguments.teacher or (),
+        corrections=arguments.corrections,
         out=arguments.out,
         overrides=overrides,
         format=arguments.format,

@@ -3,16 +3,19 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from closeread.datasets.case_passages import passages_of
 from closeread.datasets.cases import is_cases, load_cases
-from closeread.datasets.examples import ChoiceItem, Example, TemporalPassage
+from closeread.datasets.examples import ChoiceItem, DocumentItem, Example, TemporalPassage
 from closeread.datasets.loading import load_examples
 from closeread.errors import InputError
+from closeread.reader import TemporalReader
 from closeread.runtime.folder import Reader
 from closeread.text.sentences import find_sentences
+from closeread.training.reviewed_cases import find_cases, read_case
 from closeread.training.split import hold_out
 from closeread.training.teaching import merged, with_teacher_answers
 
@@ -37,14 +40,28 @@ def read_data(
     teachers: Sequence[Path] = (),
     encoding: str | None = None,
     plain_texts: bool = False,
+    corrections: Path | None = None,
+    start: Path | None = None,
 ) -> RunData:
-    """With `plain_texts`, documents and choice items' articles count as unlabelled passages."""
+    """With `plain_texts`, documents and choice items' articles count as unlabelled passages.
+
+    `start` is the model that reads reviewed cases, if not the shipped one.
+    """
+    if corrections and reader != "temporal":
+        raise InputError("--corrections goes with temporal recipes only")
     if teachers and reader != "temporal":
         raise InputError("--teacher goes with temporal recipes only")
     examples: dict[str, list[Any]] = {"train": [], "dev": []}
     sources: dict[str, list[list[str]]] = {"train": [], "dev": [], "teacher": []}
+    case_reader = cache(partial(TemporalReader.load, start))
     for part, paths in (("train", train), ("dev", dev)):
-        for path in paths:
+        given = corrections if part == "train" else None
+        cases = find_cases(paths, given, format, encoding) if reader == "temporal" else []
+        for case in cases:
+            reviewed = read_case(case, case_reader, encoding)
+            examples[part] += reviewed
+            sources[part].append([case[1].name, _digest(reviewed)])
+        for path in (path for path in paths if not any(path in own for own, _ in cases)):
             found: Sequence[Example]
             if is_cases(path):
                 found = _case_passages(path)
@@ -119,6 +136,11 @@ def _content(example: Example) -> object:
 
 def _check(examples: Sequence[Example], reader: Reader, path: Path) -> None:
     for example in examples:
+        if isinstance(example, DocumentItem) and reader == "temporal":
+            raise InputError(
+                f"{path}: this recipe trains on temporal questions, and these are not; "
+                "to learn from reviewed documents, give their --corrections"
+            )
         if not isinstance(example, TemporalPassage if reader == "temporal" else ChoiceItem):
             raise InputError(f"{path}: this recipe trains on {reader} questions, and these are not")
         if isinstance(example, ChoiceItem) and example.label is None:

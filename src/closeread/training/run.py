@@ -50,13 +50,17 @@ def train(
     train: Sequence[Path],
     dev: Sequence[Path] = (),
     teachers: Sequence[Path] = (),
+    corrections: Path | None = None,
     out: Path,
     overrides: Mapping[str, Any] | None = None,
     format: str | None = None,
     label_base: int | None = None,
     encoding: str | None = None,
 ) -> Trained | None:
-    """Train, or resume, and write the best model to `out`. None on all processes but the first."""
+    """Train, or resume, and write the best model to `out`. None on all processes but the first.
+
+    `corrections` labels the documents in `train`. A folder that holds its own file needs none.
+    """
     name, values, start = _resolve(read_recipe(recipe), overrides or {})
     settings = settings_from(LoopSettings, values)
     data = read_data(
@@ -69,6 +73,8 @@ def train(
         encoding=encoding,
         teachers=teachers,
         plain_texts=bool(values.get("teacher_models")),
+        corrections=corrections,
+        start=start.path if start else None,
     )
     accelerator = _accelerator(settings)
     learned = {"task": name} | {k: v for k, v in values.items() if k not in OPERATIONAL}

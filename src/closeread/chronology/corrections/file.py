@@ -93,13 +93,17 @@ def as_corrections(given: GivenCorrections) -> Corrections:
     return Corrections.from_dict(given)
 
 
+def is_corrections_text(text: str) -> bool:
+    return _OPENING.match(text) is not None
+
+
 def without_corrections_files(
     documents: Sequence[Document], applied: Corrections
 ) -> tuple[list[Document], list[str]]:
     """People keep the file in the case's folder. Returns a warning for each that is not applied."""
     kept, warnings = [], []
     for document in documents:
-        if not _OPENING.match(document.text):
+        if not is_corrections_text(document.text):
             kept.append(document)
         elif Corrections.from_bytes(document.text.encode(), document.source) != applied:
             warnings.append(f"{document.source} holds corrections: --corrections applies them")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import combinations, permutations
+from itertools import combinations
 
 from closeread.datasets.corpora.ordering import Ordering, Relation
 from closeread.datasets.corpora.periods import Period
@@ -35,20 +35,24 @@ class Annotation:
         for group in self.same:
             for name in group[1:]:
                 ordering.add(group[0], "simultaneous", name)
-        for (first, early), (second, late) in permutations(self.periods.items(), 2):
-            if early.precedes(late):
-                ordering.add(first, "before", second)
+        # Neighbours first, so that most other pairs already follow.
+        dated = sorted(self.periods, key=lambda name: self.periods[name].start)
+        for place, first in reversed(list(enumerate(dated))):
+            for second in dated[place + 1 :]:
+                precedes = self.periods[first].precedes(self.periods[second])
+                if precedes and ordering.direction(first, second) != "before":
+                    ordering.add(first, "before", second)
         for relation in self.relations:
             ordering.add(*relation)
         return ordering
 
-    def links(self) -> Links:
+    def links(self, ordering: Ordering | None = None) -> Links:
         # Two ids on one word, as in "search-and-rescue", would give it two sets of labels.
         owners = {span: name for name, span in reversed(self.events.items())}
         events = {owners[span]: span for span in sorted(owners, key=lambda span: span.start)}
         groups = [[name for name in events if name in group] for group in joined(self.same)]
         group_of = {name: number for number, group in enumerate(groups) for name in group}
-        ordering = self.ordering()
+        ordering = ordering or self.ordering()
         return Links(
             same=tuple(tuple(events[name] for name in group) for group in groups if group),
             order=tuple(

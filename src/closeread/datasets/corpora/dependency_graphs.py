@@ -49,7 +49,7 @@ def _article(name: str, lines: Lines) -> TemporalPassage:
     divide = next((i for i, (_, line) in enumerate(lines) if line == "EDGE_LIST"), 0)
     if divide < 2:
         raise InputError(f"line {lines[0][0]}: the article needs sentences, then a line EDGE_LIST")
-    sentences = [re.split("[ \t]+", line) for _, line in lines[1:divide]]
+    sentences = [line.split() for _, line in lines[1:divide]]
     text, tokens = detokenise([sentences[0], [token for s in sentences[1:] for token in s]])
     starts = [0, *accumulate(map(len, sentences))]
     heads = Heads(text)

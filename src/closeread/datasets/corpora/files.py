@@ -58,8 +58,8 @@ def corpus_files(path: Path) -> list[CorpusFile]:
         return sorted(_members(path), key=lambda file: file.name.parts)
     else:
         paths = [path]
-        if path.suffix == ".ann" and path.with_suffix(".txt").exists():
-            paths.append(path.with_suffix(".txt"))
+        if path.suffix.lower() == ".ann":
+            paths += [text for text in map(path.with_suffix, (".txt", ".TXT")) if text.exists()][:1]
     return [
         CorpusFile(PurePosixPath(p.as_posix()), printable(str(p)), p, partial(_read, p))
         for p in paths

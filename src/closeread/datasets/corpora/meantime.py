@@ -67,7 +67,9 @@ def read_meantime(name: str, content: str) -> TemporalPassage:
         if status := _status(file.markables[event], ordering.direction(event, WRITING)):
             annotation.statuses[event] = status
     events = tuple(sorted(set(annotation.events.values()), key=lambda span: span.start))
-    return TemporalPassage(id=name, text=text, events=events, links=annotation.links(), date=date)
+    return TemporalPassage(
+        id=name, text=text, events=events, links=annotation.links(ordering), date=date
+    )
 
 
 def _events(file: CatFile, text: str, spans: dict[str, Span]) -> dict[str, Span]:

@@ -2,23 +2,29 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 _VALUE = re.compile(
     r"(?P<year>\d{4})(?:-W(?P<week>\d\d?)(?:-WE)?|-(?P<month>\d\d?)"
     r"(?:-(?P<day>\d\d?)(?:T(?:(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?(?P<utc>Z)?|.*))?)?)?"
 )
-_WIDEST_ZONE = timedelta(hours=14)
+_EPOCH = datetime(1970, 1, 1)
+_DAY = 24 * 3600
+_WIDEST_ZONE = 14 * 3600
 
 
 @dataclass(frozen=True)
 class Period:
-    start: datetime
-    end: datetime
+    start: int  # seconds from 1970
+    end: int
     utc: bool = False
 
+    @property
+    def first_day(self) -> date:
+        return (_EPOCH + timedelta(seconds=self.start)).date()
+
     def precedes(self, other: "Period") -> bool:
-        margin = timedelta() if self.utc == other.utc else _WIDEST_ZONE
+        margin = 0 if self.utc == other.utc else _WIDEST_ZONE
         return other.start - self.end >= margin
 
 
@@ -31,24 +37,31 @@ def period_of(value: str) -> Period | None:
     try:
         if found["hour"]:
             start = datetime(year, month, day, hour, minute)
-            return Period(start, start + timedelta(minutes=1), bool(found["utc"]))
+            return _period(start, start + timedelta(minutes=1), bool(found["utc"]))
         if day:
-            return Period(start := datetime(year, month, day), start + timedelta(days=1))
+            return _period(start := datetime(year, month, day), start + timedelta(days=1))
         if week:
-            return Period(start := datetime.fromisocalendar(year, week, 1), start + timedelta(7))
+            return _period(start := datetime.fromisocalendar(year, week, 1), start + timedelta(7))
         if month:
-            return Period(datetime(year, month, 1), datetime(year + month // 12, month % 12 + 1, 1))
-        return Period(datetime(year, 1, 1), datetime(year + 1, 1, 1))
+            return _period(
+                datetime(year, month, 1), datetime(year + month // 12, month % 12 + 1, 1)
+            )
+        return _period(datetime(year, 1, 1), datetime(year + 1, 1, 1))
     except (ValueError, OverflowError):
         return None
+
+
+def _period(start: datetime, end: datetime, utc: bool = False) -> Period:
+    second = timedelta(seconds=1)
+    return Period((start - _EPOCH) // second, (end - _EPOCH) // second, utc)
 
 
 def day_of(value: str) -> str | None:
     """The day in ISO 8601, if the value lies within one."""
     period = period_of(value)
-    if period is None or period.end - period.start > timedelta(days=1):
+    if period is None or period.end - period.start > _DAY:
         return None
-    return period.start.date().isoformat()
+    return period.first_day.isoformat()
 
 
 def day_in(line: str) -> str | None:

@@ -70,18 +70,18 @@ def read_storyline(name: str, content: str) -> TemporalPassage:
             annotation.statuses[event] = "negated"
         elif event not in unreal and ordering.direction(event, WRITING) == "before":
             annotation.statuses[event] = "happened"
-    return TemporalPassage(id=name, text=text, links=annotation.links(), date=date)
+    return TemporalPassage(id=name, text=text, links=annotation.links(ordering), date=date)
 
 
 def _local_day(value: str, text: str, date_line: Span | None) -> str | None:
     """A value in UTC may fall a day off the one that the date line gives."""
     period = period_of(value)
-    if period and period.utc and date_line and 1 < period.start.year < 9999:
+    if period and period.utc and date_line and 1 < period.first_day.year < 9999:
         line = text[: date_line.start].rpartition("\n")[2] + text[date_line.start :].split("\n")[0]
         numbers = {int(number) for number in re.findall(r"(?<![\d:])\d\d?(?![\d:])", line)}
-        for day in (period.start + timedelta(days=shift) for shift in (0, -1, 1)):
+        for day in (period.first_day + timedelta(days=shift) for shift in (0, -1, 1)):
             if day.day in numbers:
-                return day.date().isoformat()
+                return day.isoformat()
     return day_of(value)
 
 
