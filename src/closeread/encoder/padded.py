@@ -27,8 +27,7 @@ class Padded:
         for row, one in enumerate(sequences):
             columns = np.arange(len(one.ids))
             columns[one.trunk :] += self.trunk - one.trunk
-            for part, values in zip(table, (one.ids, one.positions, one.types, 1), strict=True):
-                part[row, columns] = values
+            table[:, row, columns] = [one.ids, one.positions, one.types, np.ones_like(one.ids)]
         placed = torch.from_numpy(table).to(device)
         self.ids, self.positions, self.types = placed[:3].flatten(1)
         half = torch.is_autocast_enabled(device.type)
