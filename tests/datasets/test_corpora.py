@@ -1,8 +1,10 @@
+import json
 import re
 import tarfile
 from itertools import combinations
 
 import pytest
+import tiny
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -386,3 +388,19 @@ def test_the_published_corpora(shared, format, count):
         ]
     # "X after Y" shows that the relations run the right way. EventStoryLine orders few such pairs.
     assert stated.count("after") > stated.count("before") * (1 if format == "storyline" else 10)
+
+
+def test_train_learns_from_the_archives(cli, tmp_path, roberta, no_export):
+    archives = [pack(write(tmp_path / format, files)) for format, files in FILES.items()]
+    settings = tiny.QUICK_TEMPORAL | {"encoder": str(roberta), "epochs": 1, "link_heads": True}
+    status, printed, errors = cli(
+        *("train", "temporal", "--train", *archives, "--dev", archives[0]),
+        *(
+            "--out",
+            tmp_path / "out",
+            "--set",
+            *(f"{k}={json.dumps(v)}" for k, v in settings.items()),
+        ),
+    )
+    assert status == 0, errors
+    assert {"order", "same", "times"} <= set(printed.split())

@@ -1,4 +1,5 @@
 import pytest
+import tiny
 from rule_scanner import rule_reader
 
 from closeread.chronology.corrections.places import Location
@@ -6,6 +7,7 @@ from closeread.errors import CloseReadWarning, InputError
 from closeread.reader import TemporalReader
 from closeread.training.data import read_data
 from closeread.training.reviews import reviewed_passages
+from closeread.training.run import train
 
 TEXTS = {
     "log.txt": (
@@ -120,8 +122,8 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "case"
 
 
-def read(*train, reader="temporal", **more):
-    return read_data(reader, train, (), validation_share=0.2, format=None, label_base=None, **more)
+def read(*paths, reader="temporal", **more):
+    return read_data(reader, paths, (), validation_share=0.2, format=None, label_base=None, **more)
 
 
 def test_the_file_may_be_named_or_lie_in_the_folder(folder):
@@ -169,3 +171,37 @@ def test_mistakes_are_named(folder, temporal_data):
         (folder / name).write_text(fixes.read_text())
     with pytest.raises(InputError, match="several corrections files"):
         read(folder)
+
+
+def test_a_tiny_network_learns_every_kind_of_label(folder, roberta, no_export):
+    corrected(
+        ("key", "A crew arrived"),
+        ("hide", "The alarm sounded"),
+        ("merge", "the pump failed", "The motor stopped"),
+        ("date", "A crew arrived", {"begins": "2024-03-14"}),
+        ("add", "The tank burst at the seam"),
+        ("before", "The insurer replied", "The owner phoned"),
+    ).corrections.save(folder / "fixes.json")
+    overrides = tiny.QUICK_TEMPORAL | {"encoder": str(roberta), "epochs": 90, "link_heads": True}
+    out = folder.parent / "out"
+    scores = train("temporal", train=[folder], dev=[folder], out=out, overrides=overrides).scores
+    assert [scores[name] for name in ("key", "same", "times", "order")] == [100] * 4
+
+
+def test_the_command_line_reads_the_case_with_the_starting_model(
+    cli, tmp_path, temporal_model, no_export
+):
+    (tmp_path / "case").mkdir()
+    for name, text in TEXTS.items():
+        (tmp_path / "case" / name).write_text(text)
+    corrected(
+        ("before", "A crew arrived", "The motor stopped"),
+        ("before", "The insurer replied", "The owner phoned"),
+    ).corrections.save(tmp_path / "fixes.json")
+    status, printed, errors = cli(
+        *("train", "temporal-finetune", "--train", tmp_path / "case", "--out", tmp_path / "out"),
+        *("--corrections", tmp_path / "fixes.json", "--set", f"start_from={temporal_model}"),
+    )
+    assert status == 0, errors
+    assert "order" in printed
+    assert "| train | `fixes.json` |" in (tmp_path / "out" / "README.md").read_text()
