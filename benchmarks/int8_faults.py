@@ -13,14 +13,14 @@ from closeread.encoder.inputs import pack
 from closeread.encoder.network import AdaptedLinear, Batch
 from closeread.runtime.base import Base
 from closeread.runtime.filling import quantise
-from closeread.runtime.int8_graph import calibrate, int8_constants, int8_linear
+from closeread.runtime.int8_graph import calibrate, int8_linear
 from closeread.samples import SAMPLES
 
 
 def run(nodes: list, constants: dict[str, np.ndarray], rows: np.ndarray) -> np.ndarray:
     ends = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in "xy"]
     values = [numpy_helper.from_array(array, name) for name, array in constants.items()]
-    graph = helper.make_graph(nodes, "map", *ends, values + int8_constants())
+    graph = helper.make_graph(nodes, "map", *ends, values)
     opsets = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
     model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
     onnxruntime.set_default_logger_severity(3)

@@ -1,5 +1,7 @@
 """The exported graphs against torch, at lengths far from the one that was traced."""
 
+import shutil
+
 import numpy as np
 import onnxruntime
 import pytest
@@ -7,12 +9,14 @@ import tiny
 from onnx import TensorProto, helper, numpy_helper
 
 from closeread import TemporalReader
+from closeread.arrays import sigmoid
 from closeread.choice import building as choice
 from closeread.choice.cloze.encoding import Cloze
-from closeread.runtime.engine import Hardware, open_engine, usable_cores
+from closeread.runtime.engine import ASKED, Hardware, open_engine, usable_cores
 from closeread.runtime.filling import quantise
-from closeread.runtime.folder import ModelFolder
+from closeread.runtime.folder import WEIGHTS, ModelFolder
 from closeread.temporal import building as temporal
+from closeread.temporal.exporting import export_again
 from closeread.training.run import train
 
 TEXTS = ["Fell", "They failed. Then we left.", "They failed and the crew xylophoned. " * 6]
@@ -27,6 +31,10 @@ def assert_engines_agree(folder, inputs):
         for one in inputs:
             ours, theirs = engine(one), reference(one)
             assert ours.keys() == theirs.keys()
+            if "order" in theirs:  # A graph orders only the words that may be events.
+                likely = sigmoid(ours["events"]) >= 0.03
+                for outputs in (ours, theirs):
+                    outputs["order"] = outputs["order"] * np.outer(likely, likely)[..., None]
             for name, exact in theirs.items():
                 scale = max(float(np.abs(exact[exact > -1e3]).max()), 1)
                 assert ours[name] == pytest.approx(exact, abs=tolerance * scale), (precision, name)
@@ -41,6 +49,27 @@ def temporal_inputs(folder, counts):
 
 def test_default_temporal_graph(temporal_model):
     assert_engines_agree(temporal_model, temporal_inputs(temporal_model, [1, 18]))
+
+
+def test_without_a_question_only_the_passages_outputs_are_computed(temporal_model):
+    engine = TemporalReader.load(temporal_model).scanner.engine
+    for inputs in temporal_inputs(temporal_model, [2]):
+        asked, unasked = engine(inputs), engine({**inputs, ASKED: np.array(False)})
+        assert asked["answers"].size
+        assert not unasked["answers"].size
+        for name in ("events", "statuses", "order"):
+            assert np.array_equal(asked[name], unasked[name])
+
+
+def test_a_folder_exported_again_reads_as_before(temporal_model, tmp_path):
+    folder = shutil.copytree(temporal_model, tmp_path / "model")
+    (folder / "graph-int8.onnx").write_bytes(b"stale")
+    before = ModelFolder.open(temporal_model)
+    export_again(before, folder, [(TEXTS[2], ["What happened after they failed?"]), (TEXTS[1], [])])
+    after = ModelFolder.open(folder)
+    assert (after.values, after.digests[WEIGHTS]) == (before.values, before.digests[WEIGHTS])
+    assert (folder / "README.md").read_text() == (temporal_model / "README.md").read_text()
+    assert_engines_agree(folder, temporal_inputs(folder, [2]))
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from torch import nn
 
 PRECISIONS = ("auto", "int8", "fp32", "bf16")
+# An optional input. Where it is false, an engine may skip the outputs that only questions need.
+ASKED = "asked"
 _DEVICE = re.compile(r"cpu|torch|(cuda|mps|xpu)(:[0-9]+)?")
 _CGROUP = Path("/sys/fs/cgroup")
 

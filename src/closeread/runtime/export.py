@@ -5,7 +5,9 @@ import json
 import logging
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,9 +20,12 @@ from safetensors.numpy import save
 from torch import nn
 
 from closeread.arrays import Arrays
-from closeread.encoder.network import AdaptedLinear, as_tensors
+from closeread.encoder.network import AdaptedLinear, EncoderLayer, as_tensors
+from closeread.runtime.attention_graph import DOMAIN, attention_nodes, attention_placeholder
 from closeread.runtime.filling import CALIBRATION, GRAPH_WEIGHTS, PLAN, graph_file
-from closeread.runtime.int8_graph import calibrate, int8_constants, int8_linear
+from closeread.runtime.int8_graph import Linear, calibrate, int8_linear
+from closeread.runtime.nodes import CONTRIB
+from closeread.runtime.optional_graph import make_optional
 from closeread.runtime.torch_engine import OneSequence, merge_adapters
 
 _OPSET = 23  # The first with a fused Attention operator.
@@ -32,35 +37,67 @@ def export(network: nn.Module, examples: Sequence[Arrays]) -> dict[str, bytes]:
     """The files for a model folder. This merges `network`'s adapters and moves it to the CPU.
 
     Every axis that may vary must be longer than 1 in `examples[0]`; all calibrate int8.
+    The encoder's maps run in int8, and those whose names start with one of `network.int8_heads`.
+    What depends on `network.question_inputs` is run only when a question is asked.
     """
     merge_adapters(network.cpu().eval().requires_grad_(False))
-    linears = {n: m for n, m in network.named_modules() if isinstance(m, AdaptedLinear)}
-    for linear in linears.values():
-        linear.int8 = None
+    linears: dict[str, Linear] = {}
+    for name, module in network.named_modules():
+        if isinstance(module, AdaptedLinear):
+            module.int8, linears[name] = None, module
+        elif isinstance(module, nn.Linear) and name.startswith(getattr(network, "int8_heads", ())):
+            linears[name] = module
     tensors = [as_tensors(example, torch.device("cpu")) for example in examples]
     model = OneSequence(network).eval()
     shapes = {name: list(weight.shape) for name, weight in network.named_parameters()}
-    traced = _trace(model, tensors[0])
+    traced = _trace(model, tensors[0], linears)
     files, plans = {CALIBRATION: save(calibrate(model, linears, tensors))}, {}
-    for precision, quantised in (("fp32", set[str]()), ("int8", set(linears))):
+    for precision, quantised in (("fp32", {}), ("int8", linears)):
         graph = copy.deepcopy(traced)
         plans[precision] = _place_weights(graph, shapes, quantised)
+        if question_inputs := getattr(network, "question_inputs", ()):
+            make_optional(graph.graph, question_inputs)
         files[graph_file(precision)] = graph.SerializeToString()
     return files | {PLAN: json.dumps(plans, separators=(",", ":")).encode()}
 
 
-def _trace(model: OneSequence, example: dict[str, torch.Tensor]) -> onnx.ModelProto:
+def _on_rows(linear: Linear, values: torch.Tensor) -> torch.Tensor:
+    """As one Gemm, whatever the axes."""
+    rows = nn.functional.linear(values.flatten(0, -2), linear.weight, linear.bias)
+    return rows.view(*values.shape[:-1], rows.shape[1])
+
+
+@contextmanager
+def _traceable(model: nn.Module, linears: Mapping[str, Linear]) -> Iterator[None]:
+    layers = [one for one in model.modules() if type(one) is EncoderLayer]
+    heads = [one for one in linears.values() if isinstance(one, nn.Linear)]
+    for layer in layers:
+        vars(layer)["attend"] = partial(attention_placeholder, layer)
+    for linear in heads:
+        vars(linear)["forward"] = partial(_on_rows, linear)
+    try:
+        yield
+    finally:
+        for modules, method in ((layers, "attend"), (heads, "forward")):
+            for module in modules:
+                del vars(module)[method]
+
+
+def _trace(
+    model: OneSequence, example: dict[str, torch.Tensor], linears: Mapping[str, Linear]
+) -> onnx.ModelProto:
     """The graph, with the weights as further inputs, so that no optimisation folds them in."""
     axes = {k: dict.fromkeys(range(v.ndim), torch.export.Dim.AUTO) for k, v in example.items()}
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"):
+    outputs = list(model(example))
+    with warnings.catch_warnings(action="ignore"), _traceable(model, linears):
         program = torch.onnx.export(
             model,
             (),
             kwargs={"inputs": example},
             dynamic_shapes={"inputs": axes},
             input_names=list(example),
-            output_names=list(model(example)),
+            output_names=outputs,
             opset_version=_OPSET,
             optimize=False,
             verbose=False,
@@ -79,11 +116,19 @@ def _trace(model: OneSequence, example: dict[str, torch.Tensor]) -> onnx.ModelPr
     parts: list[Any] = [proto, whole, *whole.input, *whole.output, *whole.node, *whole.initializer]
     for part in parts:
         del part.metadata_props[:]
+    nodes = [
+        one
+        for node in whole.node
+        for one in (attention_nodes(node) if node.domain == DOMAIN else [node])
+    ]
+    del whole.node[:], proto.opset_import[:]
+    whole.node.extend(nodes)
+    proto.opset_import.extend([helper.make_opsetid("", _OPSET), helper.make_opsetid(CONTRIB, 1)])
     return proto
 
 
 def _place_weights(
-    model: onnx.ModelProto, shapes: dict[str, list[int]], quantised: set[str]
+    model: onnx.ModelProto, shapes: dict[str, list[int]], quantised: Mapping[str, Linear]
 ) -> list[dict[str, Any]]:
     """Turn the weight inputs into references to the weights file, and return its plan."""
     graph = model.graph
@@ -115,12 +160,10 @@ def _place_weights(
             *(place(f"{name}.{part}", [inputs]) for part in ("centre", "gain")),
         ]
         plan.append({"name": name, "quantised": True, "tensors": tensors})
-        nodes += int8_linear(name, node.input[0], node.output[0])
+        fixed = isinstance(quantised[name], nn.Linear)
+        nodes += int8_linear(name, node.input[0], node.output[0], fixed=fixed)
     if len(plan) != len(quantised):
-        raise RuntimeError("the exporter did not write every encoder map as one Gemm")
-    if quantised:
-        graph.initializer.extend(int8_constants())
-        model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+        raise RuntimeError("the exporter did not write every int8 map as one Gemm")
 
     used = {name for node in nodes for name in node.input}
     for value in graph.input:

@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from closeread.arrays import Arrays, Floats
 from closeread.errors import ModelError
+from closeread.runtime.engine import ASKED
 from closeread.runtime.filling import GRAPH_WEIGHTS, graph_file, graph_weights
 from closeread.runtime.folder import ModelFolder
 from closeread.runtime.portable_graph import portable
@@ -60,6 +61,7 @@ class Session:
         self._outputs = [one.name for one in self._session.get_outputs()]
 
     def __call__(self, inputs: Arrays) -> dict[str, Floats]:
+        inputs = {ASKED: np.array(True), **inputs}
         outputs = self._session.run(None, {name: inputs[name] for name in self._inputs})
         return dict(zip(self._outputs, outputs, strict=True))
 

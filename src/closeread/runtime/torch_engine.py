@@ -11,7 +11,7 @@ from closeread.encoder.attention import Layout
 from closeread.encoder.int8 import int8_available
 from closeread.encoder.network import AdaptedLinear, Batch, Encoder, as_tensors
 from closeread.errors import InputError
-from closeread.runtime.engine import Hardware
+from closeread.runtime.engine import ASKED, Hardware
 
 
 class OneSequence(nn.Module):
@@ -24,7 +24,7 @@ class OneSequence(nn.Module):
     def forward(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
         if not hasattr(self.network, "encoder"):  # It has layers of its own, not just heads.
             return dict(self.network(**inputs))
-        rest = dict(inputs)
+        rest = {name: values for name, values in inputs.items() if name != ASKED}
         ids, places = rest.pop("ids"), rest.pop("branch_places", None)
         layout = Layout(
             length=ids.shape[0],

@@ -15,12 +15,14 @@ _PAIR_HEADS = 6
 _PAIR_SIZE = 32
 
 
-def distance_buckets(count: int, device: torch.device) -> Tensor:
-    """[i, j]: how far word j lies after word i, on a roughly logarithmic scale."""
-    places = torch.arange(count, device=device)
-    offsets = places[None] - places[:, None]
+def distance_buckets(places: Tensor) -> Tensor:
+    """[i, j]: how far place j lies after place i, on a roughly logarithmic scale."""
+    device, far = places.device, _DISTANCE_STEPS[-1]
     steps = torch.tensor(_DISTANCE_STEPS).to(device, non_blocking=device.type == "cuda")
-    return (offsets.abs()[..., None] >= steps).sum(-1) * offsets.sign() + len(_DISTANCE_STEPS)
+    offsets = torch.arange(-far, far + 1, device=device)
+    table = (offsets.abs()[:, None] >= steps).sum(-1) * offsets.sign() + len(_DISTANCE_STEPS)
+    apart = ((places + far)[None] - places[:, None]).clamp(0, 2 * far)
+    return table.index_select(0, apart.flatten()).view(apart.shape)
 
 
 class OrderHead(nn.Module):
@@ -54,6 +56,16 @@ class OrderHead(nn.Module):
             )
             / 2
         )
+
+    def among(self, words: Tensor, chosen: Tensor) -> Tensor:
+        """One passage's logits for pairs of `chosen` words, and 0 for the many other pairs."""
+        found = chosen.nonzero()[:, 0]
+        # Two spare places, since an exported axis must never be empty or taken for a broadcast.
+        places = torch.cat([found.new_zeros(2), found])
+        order = self(words.index_select(0, places), distance_buckets(places))
+        order = functional.pad(order, (0, 0, 1, 0, 1, 0))
+        slots = torch.where(chosen, chosen.long().cumsum(0) + 2, 0)
+        return order.index_select(1, slots).index_select(0, slots)
 
 
 class _Layer(nn.Module):
@@ -123,10 +135,10 @@ class Interaction(nn.Module):
 
         normed = self.anchor_norm(rows)
         share = present / present.sum(1, keepdim=True)
-        asked, candidates = (normed[:, :width] * share[..., None]).sum(1), normed[:, width:]
-        likeness = (candidates * self.anchor_query(asked)[:, None]).sum(-1) * words.shape[2] ** -0.5
+        asked, candidates = _twice(share) @ normed[:, :width], normed[:, width:]
+        likeness = (self.anchor_query(asked) @ candidates.mT)[:, 0] * words.shape[2] ** -0.5
         likeness = likeness + self.anchor_prior(candidates)[..., 0] + word_padding
-        anchor = torch.cat([self.no_anchor(asked), likeness], dim=1)
+        anchor = torch.cat([self.no_anchor(asked)[:, 0], likeness], dim=1)
         pointer = anchor.softmax(-1)[:, 1:]
         distances = buckets[..., None] == torch.arange(BUCKETS, device=buckets.device)
         related = [
@@ -143,5 +155,14 @@ class Interaction(nn.Module):
 
 def _to_anchor(pointer: Tensor, pairs: Tensor) -> Tensor:
     """[questions, words, features]: each word's features with the word that is pointed at."""
-    mixed = pointer[:, None] @ pairs.transpose(-3, -2).flatten(-2)
-    return mixed.view(pointer.shape[0], pointer.shape[1], pairs.shape[-1])
+    mixed = _twice(pointer) @ pairs.transpose(-3, -2).flatten(-2)
+    return mixed[:, 0].reshape(pointer.shape[0], pointer.shape[1], pairs.shape[-1])
+
+
+def _twice(rows: Tensor) -> Tensor:
+    """[rows, 2, size]. ONNX Runtime sums a product with one row in another order than with more.
+
+    The int8 layers that follow would enlarge that last bit, and a question asked alone would get
+    other scores than among others.
+    """
+    return torch.stack([rows, rows], dim=1)

@@ -12,9 +12,14 @@ from closeread.temporal.links import LinkHeads
 from closeread.temporal.settings import TemporalSettings
 
 _RARE = -2.5  # Most words are no answer; starting there avoids an early collapse to "none".
+LEAST_ORDERED = 0.025  # An exported graph orders no word whose chance of being an event is less.
 
 
 class TemporalNetwork(nn.Module):
+    # For `runtime.export`.
+    int8_heads: tuple[str, ...] = ()
+    question_inputs = ("question_tokens", "same_stem", "word_features")
+
     def __init__(self, encoder: Encoder, settings: TemporalSettings) -> None:
         super().__init__()
         self.encoder = encoder
@@ -38,6 +43,7 @@ class TemporalNetwork(nn.Module):
             self.status = nn.Linear(width, len(STATUSES))
             self.order = OrderHead(width, dropout)
             self.interaction = Interaction(width, settings.interaction_layers, dropout)
+            self.int8_heads = ("interaction.layers.",)
             self.no_answer = nn.Sequential(
                 nn.Linear(2 * width + 2, width // 2), nn.GELU(), nn.Linear(width // 2, 1)
             )
@@ -81,8 +87,11 @@ class TemporalNetwork(nn.Module):
 
         words = self.word_projection(pooled)
         if settings.interaction_layers:
-            buckets = distance_buckets(words.shape[-2], words.device)
-            outputs |= {"statuses": self.status(words), "order": self.order(words, buckets)}
+            buckets = distance_buckets(torch.arange(words.shape[-2], device=words.device))
+            order = self.order(words, buckets)
+            outputs |= {"statuses": self.status(words), "order": order}
+            if torch.compiler.is_exporting():  # Then only a question needs the order of all words.
+                outputs["order"] = self.order.among(words, events.sigmoid() >= LEAST_ORDERED)
         if settings.link_heads:
             outputs |= self.links(pooled, buckets, is_word)
         if owners is not None and not len(owners):
@@ -100,7 +109,7 @@ class TemporalNetwork(nn.Module):
                 word_features=word_features,
                 token_matched=same_stem.amax(-1),
                 event_features=for_questions(event_features),
-                order=for_questions(outputs["order"]),
+                order=for_questions(order),
                 buckets=buckets,
                 word_padding=word_padding,
             )

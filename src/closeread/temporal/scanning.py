@@ -11,7 +11,7 @@ from closeread.arrays import Bools, Floats, Ints, sigmoid, softmax
 from closeread.datasets.examples import STATUSES
 from closeread.documents.document import Document
 from closeread.progress import shown
-from closeread.runtime.engine import Engine
+from closeread.runtime.engine import ASKED, Engine
 from closeread.temporal.analysis import Analysis
 from closeread.temporal.decision import Decision
 from closeread.temporal.encoding import Question, TemporalEncoding, Window
@@ -149,7 +149,7 @@ class Scanner:
         for window in shown(self.encoding.windows(tokens), "window"):
             for numbers, width in passes:
                 reading = self.encoding.reading(window, [asked[n] for n in numbers], width)
-                outputs = self.engine(reading.inputs())
+                outputs = self.engine({**reading.inputs(), ASKED: np.array(bool(questions))})
                 if numbers is passes[0][0]:
                     scan.add_words(window, outputs)
                 for row, number in enumerate(numbers if questions else ()):

@@ -22,6 +22,7 @@ from closeread.temporal.contrast import Partners, Signature
 from closeread.temporal.decision import Decision
 from closeread.temporal.derive import with_derived_questions, with_reworded_warm_ups
 from closeread.temporal.encoding import TemporalEncoding
+from closeread.temporal.exporting import stand_in_questions, tracing_reading
 from closeread.temporal.losses import contrastive_loss
 from closeread.temporal.network import TemporalNetwork
 from closeread.temporal.settings import LossWeights
@@ -123,11 +124,9 @@ class TemporalTask(Task):
 
     def model_files(self) -> dict[str, bytes]:
         encoding = self.encoding
-        # Several words, pieces and questions, so that the export fixes no size.
-        window = encoding.windows(encoding.vocabulary.tokenize("It re-ran, so we all left."))[0]
-        asked = [encoding.question("What next?")] * (3 if encoding.shared else 1)
+        asked = stand_in_questions(encoding)
         units = [one if one.questions else one.asking(asked) for one in spread_over(self.units)]
-        readings = [encoding.reading(window, asked), *(one.reading(encoding) for one in units)]
+        readings = [tracing_reading(encoding), *(one.reading(encoding) for one in units)]
         return export(self.network, [reading.inputs() for reading in readings])
 
     def prepare(self, indices: Sequence[int], rng: random.Random) -> Step:
