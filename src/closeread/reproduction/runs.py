@@ -79,7 +79,7 @@ class RunResults:
         """In full precision, unless the run learned on an int8 encoder."""
         path = self.results / f"{test.stem}.jsonl"
         precision = "int8" if self.run.settings.get("int8") and device == "cpu" else "fp32"
-        if device == "cpu" and not self.run.settings.get("graphs", True):
+        if device == "cpu" and not self.run.settings.get("export", True):
             device = "torch"
         job = Job(model=str(self.model.absolute()), precision=precision, device=device)
         # Another process that fills the same tables waits, and then finds the work done.

@@ -45,25 +45,13 @@ class GatedTraining:
     common_vectors: int = 50_000  # its first words are kept even if training never sees them
 
 
-@dataclass(frozen=True, kw_only=True)
-class Exporting:
-    graphs: bool = True  # without them, only torch reads the model
-
-
-class _UnexportedTemporalTask(TemporalTask):
-    def model_files(self) -> dict[str, bytes]:
-        return {}
-
-
 def _temporal(given: Ingredients) -> Task:
     base = given.find_base()
     network = temporal_network(base, given.values)
     settings, donor = settings_from(TemporalTraining, given.values), None
     if settings.heads_from and not given.start:
         donor = find_donor(settings.heads_from, network.settings, base.vocabulary)
-    graphs = settings_from(Exporting, given.values).graphs
-    kind = TemporalTask if graphs else _UnexportedTemporalTask
-    return kind(
+    return TemporalTask(
         network=network,
         encoding=TemporalEncoding(base.vocabulary, network.settings, base.config.max_tokens),
         encode=given.cached(network.encoder),
@@ -130,7 +118,7 @@ class TaskKind:
 
 
 TASKS = {
-    "temporal": TaskKind(_temporal, (TemporalSettings, TemporalTraining, Decision, Exporting)),
+    "temporal": TaskKind(_temporal, (TemporalSettings, TemporalTraining, Decision)),
     "cloze": TaskKind(_cloze, (ClozeSettings, ClozeTraining)),
     "marked": TaskKind(_marked, (MarkedSettings, WholeTraining)),
     "gated": TaskKind(_gated, (GatedSettings, GatedTraining)),

@@ -219,7 +219,7 @@ def _contrast(units: Sequence[Unit], step: Step, rng: random.Random) -> Arrays:
 
     One with no positive gets its own dropout, which is numbered after all the questions.
     """
-    rows, signatures, counts, row = [], list[Signature](), [], 0
+    rows, signatures, counts, row = list[int](), list[Signature](), [], 0
     for place in (place for group in step.groups for place in group.units):
         some = units[place].signatures
         rows += range(row, row + len(some))
