@@ -19,12 +19,13 @@ from closeread.documents.sources import Sources, documents_of
 from closeread.errors import ModelError
 from closeread.extractive.reader import ExtractiveReader
 from closeread.limits import checked_questions
-from closeread.progress import shown
 from closeread.questions import routing
 from closeread.questions.parsing import parse
 from closeread.runtime.engine import Hardware
 from closeread.runtime.folder import SHIPPED, ModelFolder, find_model
+from closeread.temporal.analysis import Analysis
 from closeread.temporal.answering import network_answer
+from closeread.temporal.cache import AnalysisCache, analysed
 from closeread.temporal.decision import Decision
 from closeread.temporal.encoding import Question, TemporalEncoding
 from closeread.temporal.engine import open_temporal_engine
@@ -47,7 +48,9 @@ class TemporalReader:
         orders_events: bool,
         fingerprint: str,
         extractive: ExtractiveReader | None = None,
+        cache: AnalysisCache | None = None,
     ) -> None:
+        self.cache = cache
         self.extractive = extractive or ExtractiveReader()
         self.scanner = scanner
         self.orders_events = orders_events
@@ -61,8 +64,12 @@ class TemporalReader:
         precision: str = "auto",
         device: str = "cpu",
         threads: int | None = None,
+        cache: str | os.PathLike[str] | None = None,
     ) -> "TemporalReader":
-        """`model` is a shipped name, a folder that `train` wrote, or a hub `owner/name`."""
+        """`model` is a shipped name, a folder that `train` wrote, or a hub `owner/name`.
+
+        `cache` is a folder to keep what the network finds in each document, for later runs.
+        """
         hardware = Hardware(precision=precision, device=device, threads=threads)
         folder = find_model(SHIPPED / DEFAULT_MODEL if model is None else model, "temporal")
         if not isinstance(folder, ModelFolder):
@@ -77,6 +84,7 @@ class TemporalReader:
             orders_events=settings.interaction_layers > 0,
             fingerprint=f"{folder.fingerprint}-{hardware.chosen_precision}",
             extractive=ExtractiveReader(hardware, beside=folder.path),
+            cache=None if cache is None else AnalysisCache(cache),
         )
 
     def ask(
@@ -196,6 +204,7 @@ class TemporalReader:
         day_first: bool | None = None,
         encoding: str | None = None,
         corrections: GivenCorrections = None,
+        memory: dict[str, Analysis] | None = None,
     ) -> Case:
         """Read a text, a file or folder (a `Path`), a list of those, or `{name: text}`, once.
 
@@ -203,6 +212,8 @@ class TemporalReader:
         `day_first` settles dates like 03/04/2024, and `encoding` names that of plain text files.
         A file that can't be read is named in the case's `unread`, unless none can be.
         `corrections` is the path of a corrections file, its JSON, or a case's `corrections`.
+        `memory` is a dictionary to pass again with the next version of the case, so that the
+        network reads only new documents. It is left holding those of this call alone.
         """
         if not self.orders_events:
             raise ModelError(
@@ -213,7 +224,7 @@ class TemporalReader:
         corrections = as_corrections(corrections)
         read, unread = documents_of(documents, encoding)
         read, unapplied = without_corrections_files(read, corrections)
-        scanned = ((one, self.scanner.analyse(one)) for one in shown(read, "document"))
+        scanned = analysed(read, self.scanner.analyse, self.fingerprint, self.cache, memory)
         doubts = [
             f"{document.source}: {doubt}" if len(read) > 1 else doubt
             for document in read

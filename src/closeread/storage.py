@@ -14,14 +14,14 @@ _NO_FOLDER_SYNC = (errno.EACCES, errno.EINVAL, errno.ENOTSUP)
 
 
 @contextmanager
-def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, durable: bool = True, mode: int = 0o666) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` if the block ends without an error.
 
     `durable` also survives a power cut, at the price of waiting for the disk.
     """
     partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
-        with partial.open("xb") as file:
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
             if durable:
                 file.flush()
@@ -33,8 +33,10 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
-def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> None:
-    with replacing(path, durable=durable) as file:
+def write_atomically(
+    path: Path, content: bytes, *, durable: bool = True, mode: int = 0o666
+) -> None:
+    with replacing(path, durable=durable, mode=mode) as file:
         file.write(content)
 
 

@@ -40,6 +40,17 @@ def case_url(server):
     return f"{server}/v1/cases/{read(server).json()['id']}"
 
 
+def test_a_case_that_replaces_another_reads_only_its_new_documents():
+    reader = rule_reader()
+    with running(fake_app(load_temporal=lambda: reader)) as url:
+        first = read(url, DOCUMENTS[1:]).json()
+        second = read(url, replaces=first["id"]).json()
+        assert second["timeline"] == READ.timeline.to_dict()
+        assert reader.scanner.read == len(DOCUMENTS)
+        read(url, replaces=first["id"])  # It is forgotten by now, with all that was read.
+        assert reader.scanner.read == 2 * len(DOCUMENTS)
+
+
 def test_a_case_is_read_once_for_its_questions_corrections_and_exports():
     reader = rule_reader()
     with running(fake_app(load_temporal=lambda: reader)) as url:

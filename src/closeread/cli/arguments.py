@@ -28,8 +28,8 @@ class _Version(argparse.Action):
 
 def _shared() -> dict[str, _Parser]:
     """Groups of options that several commands take."""
-    names = ("model", "dates", "data", "json", "html", "windows", "encoding", "corrections")
-    groups = {name: _Parser(add_help=False) for name in names}
+    names = "model dates data json html windows encoding corrections cache"
+    groups = {name: _Parser(add_help=False) for name in names.split()}
     add = groups["model"].add_argument_group("model").add_argument
     add("--model", metavar="NAME_OR_FOLDER", help="a shipped name, a folder or a hub owner/name")
     add("--precision", default="auto", choices=["auto", "int8", "fp32", "bf16"])
@@ -51,6 +51,9 @@ def _shared() -> dict[str, _Parser]:
     )
     groups["corrections"].add_argument(
         "--corrections", type=Path, metavar="FILE", help="apply those saved from the web page"
+    )
+    groups["cache"].add_argument(
+        "--cache", metavar="FOLDER", help="keep what was read there, to read only new documents"
     )
     groups["json"].add_argument("--json", action="store_true", help="print JSON")
     groups["html"].add_argument(
@@ -80,7 +83,7 @@ def build_parser() -> argparse.ArgumentParser:
             name, help=summary, description=summary, parents=parents
         ).add_argument
 
-    on_a_case = "json html dates corrections model"
+    on_a_case = "json html dates corrections cache model"
     add = command("ask", "Ask when, how long, who or what happened.", on_a_case)
     add("file", metavar="PATH", help="a document or a folder, or - for standard input")
     add("questions", metavar="QUESTION", nargs="+")
@@ -131,7 +134,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--set", nargs="+", action="extend", default=[], metavar="KEY=VALUE", help="for every run")
     add("--device", default="cpu", help="what predicts: cpu, cuda or mps")
 
-    add = command("serve", "Open a local web page and an HTTP API.", "model")
+    add = command("serve", "Open a local web page and an HTTP API.", "cache model")
     add("--port", type=int, default=8000)
     add("--host", default="127.0.0.1", help="any address but loopback needs a token")
     add("--token", help="default: the CLOSEREAD_TOKEN variable")

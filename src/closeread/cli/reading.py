@@ -34,6 +34,10 @@ def hardware(arguments: Namespace) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in ("precision", "device", "threads")}
 
 
+def case_reader(arguments: Namespace) -> TemporalReader:
+    return TemporalReader.load(arguments.model, cache=arguments.cache, **hardware(arguments))
+
+
 def choice_model_in(model: str | None) -> str | None:
     """A folder from `download --to` holds both readers; any other --model is the temporal one."""
     folder = os.path.expanduser(model or "")  # noqa: PTH111 (Path's own raises on ~unknown)
@@ -61,7 +65,7 @@ def ask(arguments: Namespace) -> int:
     corrections = as_corrections(arguments.corrections)
     documents, unread = documents_of(Path(arguments.file), arguments.encoding)
     printing.print_warnings(unread)
-    answers = TemporalReader.load(arguments.model, **hardware(arguments)).ask_many(
+    answers = case_reader(arguments).ask_many(
         documents,
         arguments.questions,
         date=arguments.date,
@@ -90,7 +94,7 @@ def timeline(arguments: Namespace) -> int:
     corrections = as_corrections(arguments.corrections)
     documents, unread = documents_of(map(Path, arguments.paths), arguments.encoding)
     printing.print_warnings(unread)
-    reader = TemporalReader.load(arguments.model, **hardware(arguments))
+    reader = case_reader(arguments)
     result = reader.read(
         documents, date=arguments.date, day_first=arguments.day_first, corrections=corrections
     ).timeline

@@ -8,8 +8,7 @@ from typing import get_args
 
 from closeread.choice.models import INSTRUCTION
 from closeread.choice.reader import ChoiceReader
-from closeread.cli.reading import choice_model_in, hardware
-from closeread.reader import TemporalReader
+from closeread.cli.reading import case_reader, choice_model_in, hardware
 from closeread.runtime.base import OFFLINE_VARIABLE, Base
 from closeread.runtime.download import bundle, fetch
 from closeread.runtime.folder import SHIPPED, ModelFolder, Reader, find_model
@@ -26,7 +25,7 @@ def serve(arguments: Namespace) -> None:
         host=arguments.host,
         port=arguments.port,
         token=arguments.token or os.environ.get("CLOSEREAD_TOKEN"),
-        load_temporal=lambda: TemporalReader.load(arguments.model, **hardware(arguments)),
+        load_temporal=lambda: case_reader(arguments),
         load_choice=lambda: ChoiceReader.load(choice_model, **hardware(arguments)),
     )
 

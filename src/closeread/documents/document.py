@@ -7,6 +7,7 @@ from functools import cached_property
 
 from closeread.documents.blocks import Block
 from closeread.documents.structure import find_blocks, prose_of
+from closeread.text.spans import Span
 
 LONGEST_QUOTE = 300  # characters
 
@@ -41,6 +42,12 @@ class Document:
         """The text at the same offsets, with what is no language blanked out: quote marks,
         emphasis marks, tags, URLs, colour codes and page furniture."""
         return prose_of(self.text, self.blocks)
+
+    @property
+    def told_sentences(self) -> list[Span]:
+        """In order, without those of code, signatures and page furniture."""
+        found = (one for block in self.blocks if block.tells_events for one in block.sentences)
+        return sorted(found, key=lambda one: one.start)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -130,13 +130,7 @@ class Scanner:
     decision: Decision
 
     def analyse(self, document: Document) -> Analysis:
-        """Code, signatures and page furniture are not read."""
-        sentences = [
-            one for block in document.blocks if block.tells_events for one in block.sentences
-        ]
-        return self.scan(
-            document.prose, sentences=sorted(sentences, key=lambda one: one.start)
-        ).analysis()
+        return self.scan(document.prose, sentences=document.told_sentences).analysis()
 
     def scan(
         self, text: str, questions: Sequence[Question] = (), sentences: list[Span] | None = None

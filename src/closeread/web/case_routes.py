@@ -43,17 +43,19 @@ def case_routes(temporal: Callable[[], "TemporalReader"], worker: Worker) -> API
 
         def job() -> dict[str, Any]:
             corrections, uploads = as_corrections(body.corrections), read_uploads(body.documents)
+            memory = store.memory_of(body.replaces or "")
             case = temporal().read(
                 list(uploads.documents.values()),
                 date=body.date,
                 day_first=body.day_first,
                 corrections=corrections,
+                memory=memory,
             )
             documents = [
                 {"source": source, "text": document.text, "warnings": uploads.warnings[source]}
                 for source, document in uploads.documents.items()
             ]
-            held = HeldCase(case, documents, uploads.failures)
+            held = HeldCase(case, documents, uploads.failures, memory)
             store.remove(body.replaces or "")
             store.add(held)
             return _documents(held) | _review(case)

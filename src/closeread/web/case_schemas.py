@@ -34,7 +34,9 @@ class Corrected(Request):
 
 class ReadRequest(Dated, Corrected):
     documents: list[Text | File] = Field(min_length=1, max_length=1000)
-    replaces: str | None = Field(None, description="The id of a case to forget once this is read.")
+    replaces: str | None = Field(
+        None, description="The id of a case to forget after this. Its documents are not read again."
+    )
 
 
 class Words(Request):
