@@ -11,6 +11,7 @@ from closeread.chronology.corrections.making import Target, check_addition, new_
 from closeread.chronology.corrections.records import Kind
 from closeread.chronology.results import Entry, Timeline
 from closeread.chronology.views import timeline_of
+from closeread.collector import collecting_seldom
 from closeread.documents.document import Document
 from closeread.extractive.reader import ExtractiveReader
 from closeread.limits import checked_questions
@@ -50,9 +51,10 @@ class Case:
     @cached_property
     def timeline(self) -> Timeline:
         """The entries, with every event word, their order and every time that was seen."""
-        return timeline_of(
-            self.chronology, [*self.unread, *self.warnings, *self.doubted_corrections]
-        )
+        with collecting_seldom():
+            return timeline_of(
+                self.chronology, [*self.unread, *self.warnings, *self.doubted_corrections]
+            )
 
     @property
     def doubted_corrections(self) -> list[str]:

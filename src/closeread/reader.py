@@ -14,6 +14,7 @@ from closeread.chronology.corrections.file import (
 )
 from closeread.chronology.evidence import gather
 from closeread.chronology.results import Timeline
+from closeread.collector import collecting_seldom
 from closeread.documents.document import Document
 from closeread.documents.sources import Sources, documents_of
 from closeread.errors import ModelError
@@ -230,7 +231,8 @@ class TemporalReader:
             for document in read
             for doubt in _doubts(document.text)
         ]
-        chronology = Chronology(gather(scanned, date=date, day_first=day_first))
+        with collecting_seldom():
+            chronology = Chronology(gather(scanned, date=date, day_first=day_first))
         return Case(
             chronology,
             [*unapplied, *doubts],

@@ -146,7 +146,7 @@ def _unbroken(piece: str, around: str) -> str:
         )
         return broken[1] + "-" * are_words + broken[2]
 
-    return _BROKEN_WORD.sub(mended, piece)
+    return _BROKEN_WORD.sub(mended, piece) if "-" in piece else piece
 
 
 def _gap_after(words: Sequence[Word], indices: Sequence[int], index: int) -> str:

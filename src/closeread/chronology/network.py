@@ -59,17 +59,18 @@ class Network:
                 self.obstacle = low.claim
                 return False
         self.obstacle = None
-        if first == second or not self._reorder(first, second):
+        if self.rank[first] >= self.rank[second] and not self._reorder(first, second):
             return False
-        fits = all(
-            self._tighten(side, point, axis, bound, flows=True)
-            for side, point, bounds in ((LOW, second, lows), (HIGH, first, highs))
-            for axis, bound in list(bounds.items())
-            if axis in flowing
-        )
-        if self._settle(fits):
-            self.later[first][second] = self.earlier[second][first] = claim
-        return fits
+        for side, sign, point, bounds in ((LOW, 1, second, lows), (HIGH, -1, first, highs)):
+            own = self.bounds[side][point]
+            for axis, bound in list(bounds.items()):
+                held = own.get(axis)
+                if axis not in flowing or (held and sign * (held.seconds - bound.seconds) >= 0):
+                    continue
+                if not self._tighten(side, point, axis, bound, flows=True):
+                    return self._settle(keep=False)
+        self.later[first][second] = self.earlier[second][first] = claim
+        return self._settle(keep=True)
 
     def gap(self, first: int, second: int, least: int, most: int, flowing: set[Hashable]) -> bool:
         if first in self._gaps:
@@ -132,8 +133,6 @@ class Network:
     def _reorder(self, first: int, second: int) -> bool:
         """Rank `first` under `second`, unless a path leads from `second` to it."""
         rank = self.rank
-        if rank[first] < rank[second]:
-            return True
         ahead = self._within(self.later, second, first)
         if first in ahead:
             return False
@@ -145,11 +144,13 @@ class Network:
 
     def _within(self, edges: list[dict[int, Order | None]], source: int, limit: int) -> set[int]:
         rank = self.rank
+        if limit in edges[source]:
+            return {limit}
         low, high = sorted((rank[source], rank[limit]))
         seen, pending = {source}, [source]
         while pending:
             for other in edges[pending.pop()]:
-                if other not in seen and low <= rank[other] <= high:
+                if low <= rank[other] <= high and other not in seen:
                     if other == limit:
                         return {limit}
                     seen.add(other)

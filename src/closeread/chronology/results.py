@@ -116,8 +116,11 @@ class Timeline:
     texts: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # by source
 
     def to_dict(self) -> dict[str, Any]:
-        shown = asdict(self)
+        shown = asdict(replace(self, before=[], overlaps=[]))
         del shown["document"], shown["texts"]
+        # These are many and flat, and `asdict` would copy each number in them.
+        shown["before"] = [dict(vars(edge)) for edge in self.before]
+        shown["overlaps"] = [dict(vars(overlap)) for overlap in self.overlaps]
         return shown
 
     def _report_data_(self) -> dict[str, Any]:

@@ -65,6 +65,9 @@ def core_words(parse: Parse, clause: Clause) -> list[int]:
     for place, index in enumerate(own[1:], start=1):
         if index > verb:
             break
+        resumes = index != own[place - 1] + 1
+        if not (resumes or words[index].pause or words[own[place - 1]].in_time):
+            continue
         lead = [words[i] for i in own[start:place]]
         sets_scene = lead[0].lower in lexicon.PREPOSITIONS or lead[0].in_time
         only_time = lead[-1].in_time and not words[index].in_time and words[index].lower != "s"
@@ -75,7 +78,6 @@ def core_words(parse: Parse, clause: Clause) -> list[int]:
             not modifies or words[index].lower in lexicon.DETERMINERS | _CLOSED or index == verb
         )
         paused = words[index].pause and not words[index].opaque
-        resumes = index != own[place - 1] + 1
         if only_time or (
             clause.verb
             and (paused or resumes)

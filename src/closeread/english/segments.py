@@ -18,6 +18,8 @@ SUBJECTS = lexicon.words("i we you he she they")
 _OPENERS = SUBJECTS | {"there"}
 RELATIVES = lexicon.words("which who whom whose where")
 _BEFORE_GERUNDS = lexicon.words("by without despite upon")  # and "instead of"
+_LINKS = COORDINATORS | _SUBORDINATORS | RELATIVES
+_OPENING = re.compile(r"[:.|\]\"“—–-]")
 _PAUSE = re.compile(r"[,;:|—]|\s[-–]+\s")
 _STOP = re.compile(r"[;|]")
 
@@ -43,15 +45,18 @@ def words_in(
     asides = not content.startswith(("(", "[")) and content.count("(") == content.count(")")
     for match in WORD.finditer(text, sentence.start, sentence.end):
         span, gap = Span(match.group(), *match.span()), text[position : match.start()]
-        depth = max(0, depth + gap.count("(") - gap.count(")")) if asides else 0
-        in_time = any(time.overlaps(span) for time in times)
-        opens = not words or bool(re.search(r"[:.|\]\"“—–-]", gap)) or words[-1].in_time
+        punctuated = gap != " "
+        if punctuated and asides:
+            depth = max(0, depth + gap.count("(") - gap.count(")"))
+        in_time = bool(times) and any(time.overlaps(span) for time in times)
+        opens = not words or words[-1].in_time or (punctuated and bool(_OPENING.search(gap)))
+        pause = punctuated and bool(_PAUSE.search(gap))
         words.append(
             Word(
                 span=span,
                 lower=span.text.lower(),
                 gap=gap,
-                pause=bool(_PAUSE.search(gap)) and not (len(gap) == 1 and span.text[0].isdigit()),
+                pause=pause and not (len(gap) == 1 and span.text[0].isdigit()),
                 marked=span.start in marked and not in_time,
                 is_name=has_case and not opens and span.text[0].isupper(),
                 opaque=in_time or depth > 0,
@@ -81,7 +86,7 @@ def _link_at(words: Sequence[Word], index: int) -> str:
         return ""
     if word.lower in _BEFORE_GERUNDS:
         return word.lower if is_gerund(after) else ""
-    return word.lower if word.lower in COORDINATORS | _SUBORDINATORS | RELATIVES else ""
+    return word.lower if word.lower in _LINKS else ""
 
 
 def segments_of(words: Sequence[Word]) -> Iterator[Segment]:

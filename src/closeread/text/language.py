@@ -64,8 +64,8 @@ def language_warning(text: str) -> str | None:
 
 def _is_foreign(stretch: str) -> bool:
     stretch = unicodedata.normalize("NFKC", stretch)
-    letters = [character for character in stretch if character.isalpha()]
-    other_script = sum(not unicodedata.name(c, "").startswith("LATIN") for c in letters)
+    letters = "" if stretch.isascii() else [one for one in stretch if one.isalpha()]
+    other_script = sum(not unicodedata.name(c, "").startswith("LATIN") for c in letters if c > "z")
     if other_script >= max(2, len(letters) / 3):
         return True
     # Capitalised words are mostly names ("Los Angeles"), and capitals abbreviations ("LA", "DES").
