@@ -159,10 +159,12 @@ def train(
 
 
 def _start_from(start: ModelFolder, task: Task) -> Arrays:
-    """Loads and gives the starting weights. Layers that `start` kept frozen get new adapters."""
+    """Loads and gives the starting weights. Adapters and link heads that `start` lacks are new."""
     fresh = trained_weights(task.network).items()
-    adapters = {name: values.copy() for name, values in fresh if name.endswith((".up", ".down"))}
-    starting = {**adapters, **start.weights()}
+    added = {
+        k: v.copy() for k, v in fresh if k.endswith((".up", ".down")) or k.startswith("links.")
+    }
+    starting = {**added, **start.weights()}
     load_trained(task.network, starting, str(start.path / WEIGHTS))
     return starting
 
