@@ -102,11 +102,12 @@ def _anchors(
         found = covered(words, given.anchors)
         return np.array([not found.any(), *found], np.float32)
     named = {s for s, inside in zip(encoded.stems, encoded.in_event_phrase, strict=True) if inside}
-    stems = np.array([stem(word.text) for word in words])
-    found = np.isin(stems, list(named - _LIGHT_VERBS)) * events
+    named -= _LIGHT_VERBS
+    found = np.zeros_like(events)
+    found[[index for index in np.flatnonzero(events) if stem(words[index].text) in named]] = 1
     if (found * (1 - answer)).any():  # An event is seldom before or after itself.
         found = found * (1 - answer)
-    return np.array([encoded.parsed.tense is not None, *found], np.float32)
+    return np.append(np.float32(encoded.parsed.tense is not None), found)
 
 
 def _from_marks(passage: TemporalPassage, words: Sequence[Span]) -> tuple[Floats, Floats]:
@@ -178,6 +179,8 @@ def _statuses_from_warm_ups(passage: TemporalPassage, words: Sequence[Span]) -> 
 
 def _order_from_answers(questions: Sequence[Question], answers: Floats, anchors: Floats) -> Floats:
     votes = np.zeros((answers.shape[1], answers.shape[1], len(DIRECTIONS)), np.float32)
+    if not answers.any():
+        return votes
     for question, answer, anchor in zip(questions, answers, anchors, strict=True):
         direction = question.parsed.direction
         if direction and anchor.sum() == 1:

@@ -4,6 +4,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import torch
@@ -144,6 +145,8 @@ class OpenQuestions:
                 texts.append(
                     opening + clause_around(unit.passage.text, rng.choice(events), *reach) + ending
                 )
-        return [
-            self.encoding.question(one) for one in dict.fromkeys(texts) if self.encoding.fits(one)
-        ]
+        questions = []
+        for text in dict.fromkeys(texts):
+            with suppress(InputError):  # It came out too long.
+                questions.append(self.encoding.question(text))
+        return questions

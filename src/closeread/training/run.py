@@ -16,6 +16,7 @@ from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGr
 from safetensors.numpy import save
 
 from closeread.arrays import Arrays
+from closeread.collector import collecting_seldom
 from closeread.encoder.int8 import int8_available
 from closeread.encoder.network import Encoder
 from closeread.encoder.weights import load_trained, trainable_parameters, trained_weights
@@ -44,6 +45,7 @@ class Trained:
     finished: bool  # False when the time limit stopped it
 
 
+@collecting_seldom()
 def train(
     recipe: str,
     *,
