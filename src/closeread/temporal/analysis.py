@@ -23,3 +23,8 @@ class Analysis:
     statuses: Floats  # [events, STATUSES]: probabilities
     pairs: Ints  # [pairs, 2]: i < j, each pair of events that share a window, once
     order: Floats  # [pairs, 3]: the probability that i is before, after or during j
+    # From the link heads, where the model has them.
+    keys: Floats | None = None  # [events]: the log odds that a chronology should show it
+    identities: Floats | None = None  # [events, size]: for `affinity`
+    time_words: Ints | None = None  # [events, few]: the offsets of words that may date it
+    time_scores: Floats | None = None  # [events, few]: the probability of each

@@ -4,8 +4,10 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from closeread.arrays import Bools, Floats, Ints, sigmoid, softmax
 from closeread.datasets.examples import STATUSES
@@ -22,6 +24,7 @@ from closeread.text.tokens import TokenizedText
 _WIDTH_STEP = 32
 _MOST_QUESTIONS_A_PASS = 40
 _LEAST_EVENT_SCORE = 0.05
+_TIME_WORDS = 6
 _LEAST_LOCAL_SCORE = 0.03  # A neighbouring window sees less of a word's context than its owner.
 
 
@@ -48,6 +51,7 @@ class Scan:
             for _ in range(questions)
         ]
         self._orders: list[tuple[Ints, Floats]] = []
+        self._links: list[dict[str, NDArray[Any]]] = []  # of each window's own events
 
     def add_words(self, window: Window, outputs: dict[str, Floats]) -> None:
         here, there = _owned(window)
@@ -58,6 +62,9 @@ class Scan:
             likely = np.flatnonzero(events >= _LEAST_LOCAL_SCORE)
             order = softmax(outputs["order"][np.ix_(likely, likely)])
             self._orders.append((likely + window.first_word, order))
+        if "key" in outputs:
+            own = here.start + np.flatnonzero(events[here] >= _LEAST_EVENT_SCORE)
+            self._links.append(_links(window, outputs, own))
 
     def add_question(
         self, number: int, window: Window, outputs: dict[str, Floats], row: int, decision: Decision
@@ -87,10 +94,8 @@ class Scan:
                 lateness[word] += change
         return sorted(words, key=lateness.__getitem__)
 
-    def analysis(self, also: Sequence[int] = ()) -> Analysis:
-        """The words numbered in `also` count as events whatever their score."""
-        scores = self.events.copy()
-        scores[list(also)] = 1
+    def analysis(self) -> Analysis:
+        scores = self.events
         kept = np.flatnonzero(scores >= _LEAST_EVENT_SCORE)
         numbers = np.full(len(scores), -1)
         numbers[kept] = np.arange(len(kept))
@@ -106,6 +111,7 @@ class Scan:
         )
         mean = np.zeros((len(pairs), 3), np.float32)
         np.add.at(mean, places, np.concatenate(orders) / counts[places, None])
+        links = self._links[0] if self._links else {}
         return Analysis(
             text=self.text,
             sentences=self.tokens.sentences,
@@ -114,7 +120,20 @@ class Scan:
             statuses=self.statuses[kept],
             pairs=np.stack(np.divmod(pairs, max(len(kept), 1)), axis=1),
             order=mean,
+            **{k: np.concatenate([one[k] for one in self._links]) for k in links},
         )
+
+
+def _links(window: Window, outputs: dict[str, Floats], events: Ints) -> dict[str, NDArray[Any]]:
+    chances = np.pad(softmax(outputs["times"][events])[:, 1:], ((0, 0), (0, _TIME_WORDS)))
+    best = np.argsort(-chances, axis=1, kind="stable")[:, :_TIME_WORDS]
+    starts = np.array([word.start for word in window.words] + [-1] * _TIME_WORDS, np.int64)
+    return {
+        "keys": outputs["key"][events],
+        "identities": outputs["identities"][events],
+        "time_words": starts[best],
+        "time_scores": np.take_along_axis(chances, best, axis=1),
+    }
 
 
 def _owned(window: Window) -> tuple[slice, slice]:
@@ -131,6 +150,14 @@ class Scanner:
 
     def analyse(self, document: Document) -> Analysis:
         return self.scan(document.prose, sentences=document.told_sentences).analysis()
+
+    def name_vector(self, name: str) -> Floats | None:
+        """For `affinity` with the events that a phrase may name. None without link heads."""
+        windows = self.encoding.windows(self.encoding.vocabulary.tokenize(name))
+        if not windows:
+            return None
+        reading = self.encoding.reading(windows[0], [self.encoding.question("What")])
+        return self.engine({**reading.inputs(), ASKED: np.array(False)}).get("name")
 
     def scan(
         self, text: str, questions: Sequence[Question] = (), sentences: list[Span] | None = None
