@@ -1,6 +1,6 @@
 """closeread and its peers in one run, on the same inputs and threads, each in its own process.
 
-Usage: python benchmarks/speed.py [--passages N] [--documents N] [--threads N]
+Usage: python benchmarks/speed.py [--passages N] [--documents N] [--threads N] [--model FOLDER]
 """
 
 import argparse
@@ -19,7 +19,6 @@ from common import DATA, measure, news
 from closeread.datasets.loading import load_examples
 from closeread.runtime.engine import usable_cores
 
-ENCODER_FLOP_PER_TOKEN = 2 * 12 * (4 * 768 * 768 + 2 * 768 * 3072)
 NAMES = {
     "temporal": "closeread",
     "a": "(a) transformers fp32",
@@ -49,13 +48,23 @@ def temporal(who: str, arguments: argparse.Namespace) -> dict[str, float]:
         return {"rate": len(pairs) / timed(run, [(pairs,)])}
     from closeread import TemporalReader
 
-    reader = TemporalReader.load(threads=arguments.threads)
+    reader = TemporalReader.load(arguments.model, threads=arguments.threads)
     jobs = [(p.text, [q.text for q in p.questions]) for p in passages]
     reader.ask_many(*jobs[0])
     seconds = timed(reader.ask_many, jobs)
     tokenize = reader.scanner.encoding.vocabulary.tokenize
     tokens = sum(len(tokenize(t).ids) + 1 for text, asked in jobs for t in [text, *asked])
-    return {"rate": len(pairs) / seconds, "flops": tokens * ENCODER_FLOP_PER_TOKEN / seconds}
+    return {"rate": len(pairs) / seconds, "operations": tokens * cost(arguments.model) / seconds}
+
+
+def cost(name: str) -> int:
+    """The multiplications and additions in the encoder's linear maps, for one token."""
+    from closeread.runtime.folder import find_model
+
+    model = find_model(name, "temporal")
+    config = model.base.config
+    layers = model.values.get("kept_layers") or config.layers
+    return 2 * layers * config.width * (4 * config.width + 2 * config.feed_forward_width)
 
 
 def cloze(who: str, arguments: argparse.Namespace) -> dict[str, float]:
@@ -78,9 +87,24 @@ def cloze(who: str, arguments: argparse.Namespace) -> dict[str, float]:
     return {"rate": len(jobs) / timed(run, jobs)}
 
 
-def matrix_rate() -> float:
-    left, right = np.ones((1024, 768), np.float32), np.ones((768, 3072), np.float32)
-    return 2 * left.size * 3072 / min(timed(np.matmul, [(left, right)]) for _ in range(20))
+def int8_rate(threads: int) -> float:
+    """Operations a second in one large int8 product by ONNX Runtime, at its best."""
+    import onnxruntime
+    from onnx import TensorProto, helper, numpy_helper
+
+    left, right = np.ones((1024, 768), np.uint8), np.ones((768, 3072), np.int8)
+    graph = helper.make_graph(
+        [helper.make_node("MatMulInteger", ["x", "w"], ["y"])],
+        "product",
+        [helper.make_tensor_value_info("x", TensorProto.UINT8, None)],
+        [helper.make_tensor_value_info("y", TensorProto.INT32, None)],
+        [numpy_helper.from_array(right, "w")],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 21)], ir_version=10)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+    return 2 * left.size * 3072 / min(timed(session.run, [(None, {"x": left})]) for _ in range(100))
 
 
 def start_up(arguments: argparse.Namespace, folder: Path) -> None:
@@ -103,8 +127,7 @@ def start_up(arguments: argparse.Namespace, folder: Path) -> None:
             "ask",
             str(note),
             question,
-            "--threads",
-            threads,
+            *("--threads", threads, "--model", arguments.model),
         ],
         "closeread --help": [python, "-m", "closeread", "--help"],
     }
@@ -122,13 +145,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--passages", type=int, default=145, help="spread over TORQUE dev")
-    parser.add_argument("--documents", type=int, default=3, help="of 10,000 words")
+    parser.add_argument("--documents", type=int, default=3, help="of 10,000 words; 0 skips cloze")
+    parser.add_argument("--model", default="temporal", help="the temporal one")
     parser.add_argument("--threads", type=int, default=usable_cores())
     parser.add_argument("--scratch", type=Path, help="keeps peer (b)'s model between runs")
     parser.add_argument("--child", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.child == "build":
         peers.build_int8(arguments.scratch)
+    elif arguments.child == "multiply":
+        print(int8_rate(arguments.threads))
     elif arguments.child:
         work = cloze if arguments.child in ("cloze", "c") else temporal
         print(json.dumps(work(arguments.child, arguments)))
@@ -141,12 +167,12 @@ def compare(arguments: argparse.Namespace, folder: Path) -> None:
     child = [sys.executable, *sys.argv, "--scratch", str(folder), "--child"]
     if not (folder / "int8.onnx").exists():
         measure([*child, "build"])
-    machine = matrix_rate()
-    print(f"{arguments.threads} threads; fp32 matrix multiply: {machine / 1e9:.0f} GFLOP/s")
-    for title, group in (
-        ("TORQUE questions", ["temporal", "a", "b"]),
-        ("cloze items", ["cloze", "c"]),
-    ):
+    machine = float(measure([*child, "multiply"]).output)
+    print(f"{arguments.threads} threads; int8 matrix multiply: {machine / 1e9:.0f} GOP/s")
+    groups = {"TORQUE questions": ["temporal", "a", "b"]}
+    if arguments.documents:
+        groups["cloze items"] = ["cloze", "c"]
+    for title, group in groups.items():
         # Our runs are short, so one could fall wholly in a slow or a fast spell of the machine.
         us, runs = group[0], {who: [] for who in group}
         for who in [us, *(one for peer in group[1:] for one in (peer, us))]:
@@ -158,9 +184,9 @@ def compare(arguments: argparse.Namespace, folder: Path) -> None:
             peak = max(run.peak_mb for run in runs[who])
             print(f"{NAMES[who]:<30}{rate:>9.3f}{rates[us] / rate:>7.1f}x{peak:>9.0f}", flush=True)
         print("Our runs:", ", ".join(f"{one['rate']:.1f}" for one in results[us]))
-        if "flops" in results[us][0]:
-            share = harmonic_mean(one["flops"] for one in results[us]) / machine
-            print(f"Our encoder's work is {share:.0%} of the fp32 multiply rate.")
+        if "operations" in results[us][0]:
+            share = harmonic_mean(one["operations"] for one in results[us]) / machine
+            print(f"Our encoder's work is {share:.0%} of the int8 multiply rate.")
     start_up(arguments, folder)
 
 
