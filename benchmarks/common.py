@@ -1,4 +1,4 @@
-"""What several benchmarks need: the shared data, long texts, and measuring a child process."""
+"""What several benchmarks need: the data sets, long texts, and measuring a child process."""
 
 import json
 import os
@@ -7,7 +7,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-DATA = Path(__file__).parents[2] / "shared" / "data"
+# docs/data.md has the layout.
+DATA = Path(os.environ.get("CLOSEREAD_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,7 @@
 #!/usr/bin/env python3
-"""A baseline for dating: dateparser, behind the `timeline --json` interface of closeread.
+"""A baseline for dating: dateparser, scored as `closeread evaluate` scores labelled cases.
 
-    python ../shared/score_cases.py times ../shared/data/cases/times.jsonl \
-        --command benchmarks/dateparser_baseline.py
+Usage: python benchmarks/dateparser_baseline.py CASES.jsonl
 
 Each sentence in which dateparser finds a date is one entry with that date, and the entries are
 sorted by it. Every word of the sentence is an event of that date. Dates are read from the day of
@@ -12,13 +11,19 @@ writing where one is given, and towards the past.
 import argparse
 import json
 import re
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 from dateparser.date import DateDataParser
 from dateparser.search import search_dates
 
-from closeread.documents.document import LONGEST_QUOTE
+from closeread.batch.settings import Job
+from closeread.chronology.results import StatedTime
+from closeread.datasets.cases import load_cases
+from closeread.documents.document import LONGEST_QUOTE, Document
+from closeread.evaluation.cases import evaluate_cases
 from closeread.text.sentences import find_sentences
 from closeread.text.spans import Span
 
@@ -45,7 +50,7 @@ def bounds(moment: datetime, period: str) -> dict[str, str]:
     return {"earliest": start.isoformat(), "latest": (end - timedelta(seconds=1)).isoformat()}
 
 
-def times_of(sentence: Span, settings: dict[str, object], parser: DateDataParser) -> list[dict]:
+def times_of(sentence: Span, settings: dict, parser: DateDataParser) -> list[StatedTime]:
     """The search gives no offsets and no grain, so each phrase is located and parsed again."""
     times, at = [], 0
     plain = " ".join(sentence.text.split())
@@ -56,41 +61,49 @@ def times_of(sentence: Span, settings: dict[str, object], parser: DateDataParser
         if match is None or not _PLAUSIBLE.search(words) or not 1 < moment.year < 9999:
             continue
         at = match.end()
-        place = {"start": sentence.start + match.start(), "end": sentence.start + at}
-        times.append(place | bounds(moment, parser.get_date_data(words).period))
+        place = match[0], sentence.start + match.start(), sentence.start + at
+        value = bounds(moment, parser.get_date_data(words).period)
+        times.append(StatedTime(*place, **value, ambiguous=False))
     return times
 
 
-def timeline(path: Path, date: str) -> dict[str, list[dict]]:
+def entry_of(document: Document, sentence: Span, time: StatedTime) -> SimpleNamespace:
+    quotes = [
+        document.quote(start, min(start + LONGEST_QUOTE, sentence.end))
+        for start in range(sentence.start, sentence.end, LONGEST_QUOTE)
+    ]
+    marks = {"key": True, "status": "happened", "disputed": False}
+    return SimpleNamespace(
+        text=sentence.text, when=time.text, begins=time, mentions=quotes, **marks
+    )
+
+
+def read(documents: dict[str, str], date: str | None, **_: object) -> SimpleNamespace:
+    """The parts of a `Case` that are scored."""
     settings = {
-        "RELATIVE_BASE": datetime.fromisoformat(date),
+        "RELATIVE_BASE": datetime.fromisoformat(date or NO_DATE),
         "PREFER_DATES_FROM": "past",
         "RETURN_TIME_AS_PERIOD": True,
     }
     parser = DateDataParser(languages=["en"], settings=settings)
-    found: dict[str, list[dict]] = {"entries": [], "events": [], "times": []}
-    for file in sorted(path.iterdir()) if path.is_dir() else [path]:
-        for sentence in find_sentences(file.read_bytes().decode()):
+    entries, events, seen = [], [], []
+    for name, text in documents.items():
+        document = Document(name, text)
+        for sentence in find_sentences(text):
             times = times_of(sentence, settings, parser)
-            place = {"source": file.name, "start": sentence.start, "end": sentence.end}
-            found["times"] += times
-            found["events"].append(place | {"status": "happened", "time": (times or [None])[0]})
-            if times:
-                quotes = [
-                    place | {"start": start, "end": min(start + LONGEST_QUOTE, sentence.end)}
-                    for start in range(sentence.start, sentence.end, LONGEST_QUOTE)
-                ]
-                entry = {"key": True, "status": "happened", "begins": times[0], "mentions": quotes}
-                found["entries"].append(entry)
-    found["entries"].sort(key=lambda entry: entry["begins"]["earliest"])
-    return found
+            seen += times
+            first = times[0] if times else None
+            place = {"start": sentence.start, "end": sentence.end}
+            events.append(SimpleNamespace(**place, status="happened", time=first))
+            if first:
+                entries.append(entry_of(document, sentence, first))
+    entries.sort(key=lambda entry: entry.begins.earliest)
+    return SimpleNamespace(entries=entries, timeline=SimpleNamespace(events=events, times=seen))
 
 
 if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    arguments.add_argument("command", choices=["timeline"])
-    arguments.add_argument("path", type=Path)
-    arguments.add_argument("--date", default=NO_DATE)
-    arguments.add_argument("--json", action="store_true", help="the only output that there is")
-    options = arguments.parse_args()
-    print(json.dumps(timeline(options.path, options.date)))
+    arguments.add_argument("cases", type=Path)
+    cases = [replace(case, questions=()) for case in load_cases(arguments.parse_args().cases)]
+    job = Job(loader=lambda *_: SimpleNamespace(read=read))
+    print(json.dumps(evaluate_cases(cases, job).scores, indent=1))

@@ -13,6 +13,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 # Tiny models gain nothing from threads, and one thread keeps runs comparable bit for bit.
 os.environ["OMP_NUM_THREADS"] = "1"
+_DEFAULT_DATA = Path(__file__).parents[2] / "shared" / "data"
+DATA = Path(os.environ.get("CLOSEREAD_DATA") or _DEFAULT_DATA).absolute()
 
 
 def _made_once(factory, name, make):
@@ -36,10 +38,15 @@ def _private_cache(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def shared():
-    if not tiny.SHARED.is_dir():
-        pytest.skip("needs the data sets in ../shared")
-    return tiny.SHARED
+def data_set():
+    """Gives a path in the folder of docs/data.md, or skips the test if nothing is there."""
+
+    def find(name):
+        if not (DATA / name).exists():
+            pytest.skip(f"needs {name} in $CLOSEREAD_DATA; see docs/data.md")
+        return DATA / name
+
+    return find
 
 
 def _base(factory, kind, **more):

@@ -2,11 +2,9 @@
 
 import json
 import random
-from pathlib import Path
 
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 
-SHARED = Path(__file__).parents[2] / "shared"
 VERBS = ["failed", "started", "called", "left", "paid", "fell"]
 COLOURS = ["red", "green", "blue", "grey"]
 CORPUS = [

@@ -369,8 +369,8 @@ def test_a_contradiction_is_left_out():
     ("format", "count"),
     [("meantime", 119), ("storyline", 258), ("dependency-graphs", 499), ("maccrobat", 200)],
 )
-def test_the_published_corpora(shared, format, count):
-    passages = load_examples(shared / "data" / "corpora" / f"{format}.tar.xz")
+def test_the_published_corpora(data_set, format, count):
+    passages = load_examples(data_set(f"corpora/{format}.tar.xz"))
     assert len({passage.id for passage in passages}) == count
     stated = []
     for passage in passages:

@@ -46,8 +46,8 @@ def test_one_split_holds_nothing_of_the_other(tmp_path):
     assert "no labels" in done.stderr
 
 
-def test_every_committed_mention_is_words_of_its_text(shared):
-    done = run(shared / "data/cases/unlabelled.jsonl")
+def test_every_committed_mention_is_words_of_its_text(data_set):
+    done = run(data_set("cases/unlabelled.jsonl"))
     assert done.returncode == 0, done.stderr
     for case in map(json.loads, done.stdout.splitlines()):
         text = case["documents"][0]["text"]

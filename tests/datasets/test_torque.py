@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 
@@ -7,7 +6,6 @@ from closeread.datasets.loading import load_examples, open_dataset
 from closeread.datasets.torque import scan_torque
 from closeread.text.spans import Span
 
-SHARED = Path(__file__).parents[3] / "shared" / "data" / "torque"
 TEXT = "It fell and rose."
 FELL, ROSE = Span("fell", 3, 7), Span("rose", 12, 16)
 
@@ -68,12 +66,11 @@ def test_offsets_that_no_longer_fit_their_words_are_refused():
     assert "(3,7) is ' fel'" in shifted.error
 
 
-@pytest.mark.skipif(not SHARED.exists(), reason="needs the TORQUE files")
 @pytest.mark.parametrize(
     ("name", "questions"),
     [("train-partial.json", 10_069), ("train-unanswered.jsonl", 11_029), ("dev.json", 1_483)],
 )
-def test_the_published_files(name, questions):
-    dataset = open_dataset(SHARED / name)
+def test_the_published_files(data_set, name, questions):
+    dataset = open_dataset(data_set(f"torque/{name}"))
     assert dataset.format == "torque"
     assert sum(len(passage.questions) for passage in dataset) == questions

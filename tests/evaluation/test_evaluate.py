@@ -16,8 +16,8 @@ def write_lines(path, rows):
 @pytest.mark.parametrize(
     ("gold", "name"), [("dev-reference-gold.json", "reference"), ("dev.json", "released")]
 )
-def test_evaluate_agrees_with_the_independent_scorer(shared, tmp_path, cli, gold, name):
-    folder, rng = shared / "data" / "torque", random.Random(0)
+def test_evaluate_agrees_with_the_independent_scorer(data_set, tmp_path, cli, gold, name):
+    folder, rng = data_set(f"torque/{gold}").parent, random.Random(0)
     rows = [
         {
             "passage_id": passage.id,
@@ -33,7 +33,7 @@ def test_evaluate_agrees_with_the_independent_scorer(shared, tmp_path, cli, gold
     ]
     predictions = write_lines(tmp_path / "predictions.jsonl", rows)
     ours = json.loads(cli("evaluate", folder / gold, "--predictions", predictions, "--json")[1])
-    scorer = [sys.executable, shared / "score_torque.py", folder / gold, predictions]
+    scorer = [sys.executable, data_set("../score_torque.py"), folder / gold, predictions]
     theirs = json.loads(subprocess.check_output(scorer))
     assert {key: ours[key] for key in theirs} == theirs
     assert 10 < ours["consistency"] < 90

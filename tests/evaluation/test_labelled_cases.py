@@ -134,9 +134,9 @@ def made_up(labelled, chance):
 
 
 @pytest.mark.parametrize("task", ["chronology", "questions"])
-def test_the_figures_equal_the_reference_scorers(evaluate, shared, task):
-    scorer = runpy.run_path(str(shared / "score_cases.py"))
-    lines = (shared / "data" / "cases" / "real.jsonl").read_text("utf-8").split("\n")
+def test_the_figures_equal_the_reference_scorers(evaluate, data_set, task):
+    scorer = runpy.run_path(str(data_set("../score_cases.py")))
+    lines = data_set("cases/real.jsonl").read_text("utf-8").split("\n")
     cases = [json.loads(line) for line in lines if line]
     chance = random.Random(0)
     results = {each["id"]: made_up(each, chance) for each in cases}

@@ -75,11 +75,11 @@ def test_a_missing_sentence_model_says_how_to_get_it(monkeypatch):
         nltk_tokens("It fell.")
 
 
-def test_tokens_are_the_references_on_dev(shared):
+def test_tokens_are_the_references_on_dev(data_set):
     try:
         nltk.data.find("tokenizers/punkt_tab")
     except LookupError:
         pytest.skip("needs NLTK's punkt_tab")
-    gold = load_examples(shared / "data/torque/dev-reference-gold.json")
-    texts = {passage.id: passage.text for passage in load_examples(shared / "data/torque/dev.json")}
+    gold = load_examples(data_set("torque/dev-reference-gold.json"))
+    texts = {passage.id: passage.text for passage in load_examples(data_set("torque/dev.json"))}
     assert [nltk_tokens(texts[one.id]) for one in gold] == [list(one.tokens) for one in gold]

@@ -111,8 +111,8 @@ def test_seeds_are_averaged():
     assert estimate(ITEMS, [guesses(range(100)), guesses(range(300))])["accuracy"].value == 50
 
 
-def test_temporal_estimates_equal_the_scorers(shared):
-    passages = load_examples(shared / "data/torque/dev-reference-gold.json")
+def test_temporal_estimates_equal_the_scorers(data_set):
+    passages = load_examples(data_set("torque/dev-reference-gold.json"))
     rows = [
         {"passage_id": passage.id, "question": question.text, "events": []}
         for passage in passages

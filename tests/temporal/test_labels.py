@@ -72,14 +72,14 @@ def test_the_decision_rule(no_answer, expected):
     assert np.flatnonzero(Decision().choose(answers, events, no_answer)).tolist() == expected
 
 
-def test_the_project_passages_share_no_text_with_the_report_only_data(shared):
+def test_the_project_passages_share_no_text_with_the_report_only_data(data_set):
     def phrases(examples):
         texts = [[word.text.lower() for word in find_words(one.text)] for one in examples]
         return {tuple(words[i : i + 10]) for words in texts for i in range(len(words) - 9)}
 
     root = Path(__file__).parents[2] / "data"
     ours = [one for n in ("passages", "documents", "newswire") for one in load_examples(root / n)]
-    domains = shared / "data" / "domains"
+    domains = data_set("domains")
     theirs = load_examples(domains / "temporal.json") + load_examples(domains / "documents.jsonl")
     assert len(ours) > 400
     assert not phrases(ours) & phrases(theirs)

@@ -61,8 +61,8 @@ def test_fine_tuning_starts_from_the_models_weights(kind, request, tmp_path, no_
     assert 0 < max(np.abs(after[name] - before[name]).max() for name in before) < 0.01
 
 
-def test_longformer_trains_on_real_recam_rows(shared, roberta, tmp_path):
-    rows = (shared / "data/recam/task1-trial.jsonl").read_text().splitlines()[:3]
+def test_longformer_trains_on_real_recam_rows(data_set, roberta, tmp_path):
+    rows = data_set("recam/task1-trial.jsonl").read_text().splitlines()[:3]
     data = tmp_path / "rows.jsonl"
     data.write_text("\n".join(rows))
     quick = tiny.QUICK | {"encoder": str(roberta), "epochs": 12, "attention_window": 64}
