@@ -1,4 +1,17 @@
-"""Reading comprehension that runs offline and points at the exact words."""
+"""Reading comprehension that runs offline and points at the exact words.
+
+`TemporalReader` makes a chronology of documents and answers questions about them:
+
+    case = TemporalReader.load().read(Path("case"))
+    case.entries
+    case.ask("When did the compressor trip?")
+
+`ChoiceReader` picks one of several options, and cites the sentence that backs it:
+
+    ChoiceReader.load().choose(text, "The plant closed for ___ reasons.", ["safety", "tax"])
+
+Errors that a caller can put right are `CloseReadError`s.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

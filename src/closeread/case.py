@@ -21,7 +21,11 @@ from closeread.temporal.results import Answer
 
 
 class Case:
-    """What `TemporalReader.read` returns."""
+    """Documents that `TemporalReader.read` has read, to list, ask and correct.
+
+    `corrections` holds the corrections made, and `outcomes` says what became of each. `unread`
+    has a message for each file that could not be read.
+    """
 
     def __init__(
         self,
@@ -41,6 +45,7 @@ class Case:
 
     @property
     def documents(self) -> list[Document]:
+        """The documents that were read, each with the text that offsets refer to."""
         return self.chronology.evidence.documents
 
     @property
@@ -62,7 +67,10 @@ class Case:
         return [outcome.warning for outcome in self.outcomes if outcome.warning]
 
     def with_corrections(self, corrections: GivenCorrections) -> "Case":
-        """The same documents under other corrections, or none. No model is run."""
+        """Return a new case of the same documents, with `corrections` in place of this one's.
+
+        They are a file's path, its JSON, another case's `corrections`, or None. No model is run.
+        """
         return Case(
             self._uncorrected,
             self.warnings,
@@ -81,8 +89,10 @@ class Case:
         ends: str | None = None,
         text: str | None = None,
     ) -> "Case":
-        """A new case with one more correction. No model is run.
+        """Return a new case with one more correction. This one stays, and no model is run.
 
+        `kind` is "date", "clear_date", "reword", "hide", "key", "not_key", "merge", "split",
+        "before" or "add".
         `at` and `other` are entries or quotes. `begins` and `ends` are dates in ISO 8601 or in
         words, and `text` is a new wording. Raises `ContradictionError`, an `InputError`, if the
         correction can't hold with those already made.
@@ -102,8 +112,9 @@ class Case:
     def ask(
         self, question: str, *, entry: str | Iterable[str] = (), anchor_at: int | None = None
     ) -> Answer:
-        """Answer from the chronology and a few passages, without reading the documents again.
+        """Answer a question with quotes, from the chronology and a few passages of the text.
 
+        If the text gives no answer, the result's `outcome` says why.
         Where several entries fit the question's event, `entry` gives the id of the one meant, or
         an id for each of its events. `anchor_at` does the same by an offset in the first document.
         """
@@ -116,7 +127,7 @@ class Case:
         entry: str | Iterable[str] = (),
         anchor_at: int | None = None,
     ) -> list[Answer]:
-        """The same answers as `ask` gives one by one."""
+        """Return for each question, in their order, the answer that `ask` would give."""
         queries = [(question, parse(question)) for question in checked_questions(questions)]
         picked = self._answerer.picked(entry, anchor_at)
         answers = (self._answerer.answer(question, query, picked) for question, query in queries)

@@ -40,7 +40,10 @@ DEFAULT_MODEL = "temporal"
 
 
 class TemporalReader:
-    """Answers questions about the order of events in an English text, and builds its timeline."""
+    """Makes a chronology of English documents, and answers questions about them.
+
+    Get one with `TemporalReader.load()`, and call `read`.
+    """
 
     def __init__(
         self,
@@ -67,9 +70,13 @@ class TemporalReader:
         threads: int | None = None,
         cache: str | os.PathLike[str] | None = None,
     ) -> "TemporalReader":
-        """`model` is a shipped name, a folder that `train` wrote, or a hub `owner/name`.
+        """Open a temporal model, fetching its base encoder on first use.
 
+        `model` is a shipped name, a folder that `train` wrote, or a hub `owner/name`.
+        `device` is "cpu" (ONNX Runtime), "torch", "cuda[:N]", "mps" or "xpu", and `precision` is
+        "auto", "int8", "fp32" or "bf16". `threads` defaults to the cores that may be used.
         `cache` is a folder to keep what the network finds in each document, for later runs.
+        Raises `ModelError` if the model can't be found, fetched or opened.
         """
         hardware = Hardware(precision=precision, device=device, threads=threads)
         folder = find_model(SHIPPED / DEFAULT_MODEL if model is None else model, "temporal")
@@ -99,9 +106,10 @@ class TemporalReader:
         entry: str | Iterable[str] = (),
         corrections: GivenCorrections = None,
     ) -> Answer:
-        """Read `text`, which is whatever `read` takes, and answer as `Case.ask` does.
+        """Read `text` and answer one question about it, with quotes.
 
-        To ask more of the same documents, `read` them once and ask the case.
+        `text`, `date`, `day_first` and `corrections` are as in `read`, and `entry` and `anchor_at`
+        as in `Case.ask`. To ask more of the same documents, `read` them once and ask the case.
         """
         return self.ask_many(
             text,
@@ -124,9 +132,10 @@ class TemporalReader:
         entry: str | Iterable[str] = (),
         corrections: GivenCorrections = None,
     ) -> list[Answer]:
-        """The same answers as `ask` gives one by one, with the text read once.
+        """Read `text` once, and return for each question the answer that `ask` would give.
 
-        On a short passage, the network itself answers a question of TORQUE's kind with words.
+        On a passage of up to 130 words, a question such as "What happened before the vote?" is
+        answered by the network, with single event words in place of entries.
         """
         asked = checked_questions(questions)
         queries = list(map(parse, asked))
@@ -207,8 +216,9 @@ class TemporalReader:
         corrections: GivenCorrections = None,
         memory: dict[str, Analysis] | None = None,
     ) -> Case:
-        """Read a text, a file or folder (a `Path`), a list of those, or `{name: text}`, once.
+        """Read documents, and return a `Case` to list, ask and correct.
 
+        `documents` is a text, a file or folder (a `Path`), a list of those, or `{name: text}`.
         `date` is the day of writing; without it, each document is searched for its own.
         `day_first` settles dates like 03/04/2024, and `encoding` names that of plain text files.
         A file that can't be read is named in the case's `unread`, unless none can be.
@@ -248,7 +258,10 @@ class TemporalReader:
         *,
         day_first: bool | None = None,
     ) -> Timeline:
-        """The timeline of a text, or of anything else that `read` takes: `read(text).timeline`."""
+        """Read documents, and return their chronology with all its events, times and order.
+
+        This is `read(text, date=date, day_first=day_first).timeline`.
+        """
         return self.read(text, date=date, day_first=day_first).timeline
 
 

@@ -12,7 +12,7 @@ from closeread.errors import InputError
 
 
 def read_predictions(path: Path) -> Iterator[dict[str, Any]]:
-    """The rows of a JSON Lines file as `predict` writes it, failed rows included."""
+    """Yield the rows of a JSON Lines file that `predict` wrote, failed rows included."""
     try:
         with reading(path), path.open("rb") as file:
             # PowerShell's ">" saves standard output as UTF-16.

@@ -26,7 +26,7 @@ __all__ = ["Job", "Summary", "predict_rows", "run_batch"]
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    """The counts cover the whole output, whichever run wrote it."""
+    """How a batch went. The counts cover the whole output, whichever run wrote it."""
 
     rows: int
     failed: int
@@ -35,7 +35,7 @@ class Summary:
 
 
 def predict_rows(dataset: Dataset, job: Job) -> Iterator[Row]:
-    """The output rows, in input order. A row that failed has its keys and "error"."""
+    """Run `job` on `dataset`, and yield rows in input order. A failed row has an "error"."""
     job.task(dataset.kind)
     predict = partial(_predict_here, job=job, kind=dataset.kind)
     for _, rows in predict_with_doubts(predict, iter(dataset)):
@@ -50,7 +50,7 @@ def run_batch(
     ray_address: str | None = None,
     source: Path | None = None,
 ) -> Summary:
-    """Write the rows to `out`, going on from where an earlier run of the same job stopped.
+    """Run `job` on `dataset` and write the rows to `out`, resuming an earlier run of that job.
 
     None or "-" is standard output. `ray_address` "" starts Ray on this machine. `source` is the
     path that `dataset` was opened from; without it, an input folder is inferred from its files.

@@ -24,6 +24,11 @@ def load_reader(job: "Job", kind: ReaderKind) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
+    """The model and settings of a batch; the fields are `predict`'s options.
+
+    Without `questions`, documents get a timeline each, and a data set its own questions' answers.
+    """
+
     model: str | None = None
     precision: str = "auto"
     device: str = "cpu"

@@ -56,7 +56,12 @@ class ChoiceReader:
         device: str = "cpu",
         threads: int | None = None,
     ) -> "ChoiceReader":
-        """`model` is a shipped name, a folder, or a hub name; any masked language model will do."""
+        """Open a choice model, fetching its base on first use.
+
+        `model` is a shipped name, a folder, or a hub name; any masked language model will do.
+        `precision`, `device` and `threads` are as in `TemporalReader.load`.
+        Raises `ModelError` if the model can't be found, fetched or opened.
+        """
         hardware = Hardware(precision=precision, device=device, threads=threads)
         return cls(
             find_model(SHIPPED / DEFAULT_MODEL if model is None else model, "choice"), hardware
@@ -74,7 +79,9 @@ class ChoiceReader:
         """Pick the option that the text backs best, and cite the sentence that backs it.
 
         `text` is one document, several, or several by name. Labels on the options ("A.", "1)")
-        are not read, and stay in the result. `windows` is how many parts of the text to read.
+        are not read, and stay in the result. Only the most promising parts of a long text are
+        read: `windows` says how many, and `every_window` reads them all.
+        There is always an answer; `supported` is false where the text seems to back none.
         """
         documents = _named(text)
         check_question(question)

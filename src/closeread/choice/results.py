@@ -14,6 +14,8 @@ class Evidence(Span):
 
 @dataclass(frozen=True, kw_only=True)
 class Choice:
+    """The option that was picked, every option's score, and the sentence that backs it."""
+
     question: str
     options: list[str]
     answer: str
@@ -25,6 +27,7 @@ class Choice:
     documents: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # by name
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the object that `choose --json` prints."""
         return {key: value for key, value in asdict(self).items() if key != "documents"}
 
     def _report_data_(self) -> dict[str, Any]:

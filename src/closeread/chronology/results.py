@@ -102,7 +102,10 @@ class DocumentRead:
 
 @dataclass(frozen=True, kw_only=True)
 class Timeline:
-    """`before` has no cycle, and the order of `events` is its transitive closure."""
+    """A chronology's `entries`, with the event words, order and times that they rest on.
+
+    `before` has no cycle, and the order of `events` is its transitive closure.
+    """
 
     events: list[TimelineEvent]  # earliest first, as far as known; ids count in the text's order
     before: list[Before]
@@ -116,6 +119,7 @@ class Timeline:
     texts: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # by source
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the object that `timeline --json` prints."""
         shown = asdict(replace(self, before=[], overlaps=[]))
         del shown["document"], shown["texts"]
         # These are many and flat, and `asdict` would copy each number in them.

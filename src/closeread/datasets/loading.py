@@ -78,7 +78,7 @@ def load_examples(
     label_base: int | None = None,
     encoding: str | None = None,
 ) -> list[Example]:
-    """Every example, or an InputError for the first bad row."""
+    """Read a data set whole, as `open_dataset` does. Raises `InputError` at the first bad row."""
     return list(
         strictly(open_dataset(path, format=format, label_base=label_base, encoding=encoding))
     )
@@ -91,7 +91,12 @@ def open_dataset(
     label_base: int | None = None,
     encoding: str | None = None,
 ) -> Dataset:
-    """Raises for what spoils the whole input. What spoils one row is a `BadRow` in its place."""
+    """Open a file or folder as a data set, which yields its examples each time it is iterated.
+
+    `format` is told from the content unless given, and `label_base` says whether numeric labels
+    count from 0 or 1. A row that can't be read is a `BadRow` in its place. A fault of the whole
+    input raises `InputError`.
+    """
     if format is not None and format not in FORMATS:
         raise InputError(f"there is no format {format!r}; choose from {', '.join(FORMATS)}")
     if label_base not in (None, 0, 1):

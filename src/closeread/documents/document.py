@@ -26,6 +26,8 @@ class Quote:
 
 @dataclass(frozen=True)
 class Document:
+    """A named text. Offsets count code points into `text`."""
+
     source: str
     text: str
     # The blocks that the file's own markup gives. Without them, the text's layout is read.
@@ -54,6 +56,7 @@ class Document:
         return [0, *(end.end() for end in re.finditer(r"\r\n|[\r\n]", self.text))]
 
     def quote(self, start: int, end: int) -> Quote:
+        """Return `text[start:end]` with its source, page and line."""
         return Quote(
             source=self.source,
             text=self.text[start:end],

@@ -67,7 +67,10 @@ def read_documents(
 
 
 def read_document(path: str | Path, *, encoding: str | None = None) -> Document:
-    """Read a file, or standard input for "-"."""
+    """Read a file, or standard input for "-", and return its text with its blocks and pages.
+
+    `encoding` names that of text without a byte-order mark. A bad file raises `InputError`.
+    """
     return document_from_bytes(_content_of(path), _source_of(path), encoding)
 
 

@@ -31,7 +31,7 @@ def check_format(format: str) -> None:
 
 
 def export_entries(entries: Sequence[Entry], format: str, *, title: str, note: str = "") -> bytes:
-    """The content of a file that holds all of `entries`, in their order.
+    """Return the bytes of a file that holds all of `entries`, in their order.
 
     `format` is one of `FORMATS`. `note` stands below the title, to say for example which filters
     chose the entries.

@@ -17,9 +17,10 @@ Result = Drawable | Sequence[Drawable]  # a timeline, a choice, or a list of ans
 
 
 def render_report(result: Result, *, title: str, note: str = "") -> str:
-    """One self-contained HTML file that shows `result` beside its documents.
+    """Return a self-contained HTML page that shows `result` beside its documents.
 
-    A `note` says which entries a timeline was cut down to. All of those are then shown at first.
+    `result` is a timeline, a list of answers or a choice. If a timeline holds only some entries,
+    `note` says which; the page then opens with all of them shown, key or not.
     """
     return single_file(
         title=title,

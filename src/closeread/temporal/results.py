@@ -51,6 +51,8 @@ class Taken:
 
 @dataclass(frozen=True, kw_only=True)
 class Answer:
+    """The result of one question. `answer` holds what the text says, and `outcome` if it does."""
+
     question: str
     events: list[Event]  # in the order of the text
     anchor: Span | None  # the event, or the time, in the document that the question names
@@ -69,6 +71,7 @@ class Answer:
     texts: dict[str, str] = field(default_factory=dict, repr=False, compare=False)  # by source
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the object that `ask --json` prints for this question."""
         shown = asdict(self)
         del shown["document"], shown["texts"]
         return shown

@@ -42,7 +42,7 @@ def iso_at(seconds: int, offset: int | None = None, microsecond: int = 0) -> str
 
 
 def describe(period: Period) -> str:
-    """For people: "14 Mar 2024 09:20", "May 2019", "Friday", "2 days after the operation"."""
+    """Put a period in words: "14 Mar 2024 09:20", "May 2019", "2 days after the operation"."""
     axis = period.axis
     if isinstance(axis, Origin) and not axis.whole_days:
         unit = period.grain if period.grain in SECONDS else "hour"

@@ -40,7 +40,7 @@ def read_times(
     day_first: bool | None = None,
     tense_at: Callable[[int], int] | None = None,
 ) -> DocumentTimes:
-    """The times and durations of a document, and the time in which each sentence is set.
+    """Find a document's times and durations, and the time in which each sentence is set.
 
     `date` is the day of writing, and `day_first` says how to read 03/04/2024; without them, the
     text is searched for both. `tense_at(offset)` is -1 if the clause round a time is in the past,
