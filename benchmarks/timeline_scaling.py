@@ -15,10 +15,11 @@ import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 from common import DATA, measure, news
 
 from closeread import TemporalReader
-from closeread.runtime.engine import Engine
+from closeread.runtime.engine import ASKED, Engine
 
 DOCUMENT_WORDS = 200
 
@@ -88,7 +89,8 @@ def in_encoder_passes(data: Path, threads: int | None) -> float:
     text, encoding = "\n\n".join(news(data, 500)), reader.scanner.encoding
     halves = [text[: len(text) // 2], text[len(text) // 2 :]]
     windows = [w for half in halves for w in encoding.windows(encoding.vocabulary.tokenize(half))]
-    inputs = [encoding.reading(window, [encoding.question("What")]).inputs() for window in windows]
+    readings = [encoding.reading(window, [encoding.question("What")]) for window in windows]
+    inputs = [{**reading.inputs(), ASKED: np.array(False)} for reading in readings]
     reader.timeline(text)
     started = time.perf_counter()
     for one in inputs:
