@@ -94,6 +94,28 @@ def write_temporal(path, count=6):
     return path
 
 
+def labelled_case(text="At 9 it failed. We called. The crew left. Then it fell. They will pay."):
+    """A case with every event labelled. "failed" and "fell" tell of one event, dated by "9"."""
+
+    def at(word):
+        return {"start": text.index(word), "end": text.index(word) + len(word)}
+
+    failure = {"label": "the door failed", "time": at("9"), "mentions": [at("failed"), at("fell")]}
+    events = [
+        {"id": 1, "place": [2, 2], **failure},
+        {"id": 2, "place": [3, 3], "key": False, "mentions": [at("called")]},
+        {"id": 3, "place": [1, 1], "label": "the crew left", "mentions": [at("left")]},
+        {"id": 4, "place": [4, 4], "key": False, "status": "uncertain", "mentions": [at("pay")]},
+    ]
+    documents = [{"name": "a.txt", "text": text}]
+    return {"id": "case", "every_event": True, "documents": documents, "events": events}
+
+
+def write_rows(path, *rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
 def write_choice(path, count=8):
     """ReCAM's layout, with items that differ only in their article and their label."""
     rng = random.Random(0)
@@ -108,8 +130,7 @@ def write_choice(path, count=8):
                 "label": label,
             }
         )
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
+    return write_rows(path, *rows)
 
 
 QUICK = {
