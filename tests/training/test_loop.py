@@ -61,6 +61,26 @@ def test_a_time_limit_writes_a_model_and_the_run_goes_on(
     assert np.array_equal(last_weights(tmp_path / "a"), last_weights(tmp_path / "b"))
 
 
+def test_workers_change_nothing_that_is_learned_even_across_a_stop(
+    temporal_model, temporal_data, tmp_path
+):
+    """With every random draw that preparing a step makes."""
+    case = tiny.labelled_case()
+    files = [temporal_data, tiny.write_rows(tmp_path / "case.jsonl", case)]
+    given = {"start_from": str(temporal_model), "teacher_models": str(temporal_model)}
+    given |= {"link_heads": True, "excerpts": 1, "partners_from": "data", "dropout": 0.1}
+    given |= {"epochs": 2, "batch_size": 2, "int8": False, "export": False, "window_tokens": 64}
+
+    def finishes(name, **more):
+        out, overrides = tmp_path / name, given | more
+        return train("temporal-finetune", train=files, dev=files, out=out, overrides=overrides)
+
+    assert finishes("alone").finished
+    assert not finishes("helped", workers=1, time_limit_minutes=1e-9).finished
+    assert finishes("helped", workers=1).finished
+    assert np.array_equal(last_weights(tmp_path / "alone"), last_weights(tmp_path / "helped"))
+
+
 def test_where_a_run_stopped_has_no_part_in_which_model_it_ends_with(
     choice_data, tmp_path, monkeypatch
 ):

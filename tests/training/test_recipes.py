@@ -8,12 +8,15 @@ import tiny
 
 from closeread import ChoiceReader, InputError, TemporalReader
 from closeread.runtime.folder import ModelFolder
-from closeread.training.recipe import recipe_names
+from closeread.training.recipe import read_recipe, recipe_names
 from closeread.training.run import train
 from closeread.training.temporal import TemporalTask
 
-FURTHER = ("temporal-finetune", "temporal-taught", "temporal-large")
-PAPER = [n for n in recipe_names() if n.startswith("temporal-") and n not in FURTHER]
+PAPER = [
+    name
+    for name in recipe_names()
+    if name.startswith("temporal-") and not read_recipe(name).keys() & {"width", "start_from"}
+]
 
 
 def learn(recipe, data, out, **overrides):

@@ -161,13 +161,14 @@ def train(
 
 
 def _start_from(start: ModelFolder, task: Task) -> Arrays:
-    """Loads and gives the starting weights. Adapters and link heads that `start` lacks are new."""
+    """Loads and gives the starting weights. Adapters and link heads that `start` lacks are new.
+
+    New link heads are not given: they start at random, which is nothing to average with.
+    """
     fresh = trained_weights(task.network).items()
-    added = {
-        k: v.copy() for k, v in fresh if k.endswith((".up", ".down")) or k.startswith("links.")
-    }
-    starting = {**added, **start.weights()}
-    load_trained(task.network, starting, str(start.path / WEIGHTS))
+    starting = {k: v.copy() for k, v in fresh if k.endswith((".up", ".down"))} | start.weights()
+    links = {k: v for k, v in fresh if k.startswith("links.")}
+    load_trained(task.network, links | starting, str(start.path / WEIGHTS))
     return starting
 
 
@@ -175,7 +176,8 @@ def _start_from(start: ModelFolder, task: Task) -> Arrays:
 def _average_with(starting: Arrays, task: Task, share: float) -> dict[str, float]:
     """Weights between a model and its further-trained self tend to beat both. Gives the scores."""
     for name, parameter in trainable_parameters(task.network).items():
-        parameter.lerp_(torch.tensor(starting[name]).to(parameter), share)
+        if name in starting:
+            parameter.lerp_(torch.tensor(starting[name]).to(parameter), share)
     return task.eval().validate()
 
 

@@ -20,7 +20,7 @@ from closeread.runtime.folder import ModelFolder
 from closeread.settings import bounded
 from closeread.temporal.contrast import Partners, Signature
 from closeread.temporal.decision import Decision
-from closeread.temporal.derive import with_derived_questions, with_reworded_warm_ups
+from closeread.temporal.derive import with_reworded_warm_ups
 from closeread.temporal.encoding import TemporalEncoding
 from closeread.temporal.exporting import stand_in_questions, tracing_reading
 from closeread.temporal.losses import contrastive_loss
@@ -33,7 +33,7 @@ from closeread.training.padding import Step, padded_step
 from closeread.training.task import Task, spread_over
 from closeread.training.transfer import FITTING_TEXTS, adopt_heads
 from closeread.training.tuning import scores_under, with_best_temperature, with_best_thresholds
-from closeread.training.units import Unit, units_of
+from closeread.training.units import Unit, units_of, warn_of_unused_links, with_questions
 from closeread.training.validation import Validation
 
 _VALIDATION_WORDS = 4000  # in a batch
@@ -83,6 +83,8 @@ class TemporalTask(Task):
         for name, some in (("training", labelled), ("validation", self.dev)):
             if not some:
                 raise InputError(f"the {name} data has no answered question and no other label")
+        if not network.settings.link_heads:
+            warn_of_unused_links(train)
         self.units = labelled * settings.labelled_repeats
         self.teachers = None
         if settings.teacher_models:
@@ -96,7 +98,7 @@ class TemporalTask(Task):
         self.partners = Partners([unit.signatures[row] for unit, row in self.everyone])
 
     def _units(self, passages: Sequence[TemporalPassage]) -> list[Unit]:
-        derived = with_derived_questions(passages, self.settings.derived_questions, seed=0)
+        derived = with_questions(passages, self.settings.derived_questions, 0, self.encoding)
         return [unit for passage in derived for unit in units_of(passage, self.encoding)]
 
     def __len__(self) -> int:
@@ -210,7 +212,7 @@ class TemporalTask(Task):
                 self.decision = with_best_temperature(self.decision, rows)
             result = scores_under(self.decision, rows) | result
         else:  # The loop keeps the weights with the best "f1".
-            result = {"f1": sum(result.values()) / max(len(result), 1)} | result
+            result = {"f1": found.mean_figure()} | result
         return {name: round(value, 2) for name, value in result.items()}
 
 

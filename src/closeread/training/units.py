@@ -1,12 +1,14 @@
 """Temporal passages cut into units, each of which makes one encoder sequence."""
 
 import random
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from closeread.datasets.examples import TemporalPassage, TemporalQuestion
-from closeread.errors import InputError
+from closeread.errors import CloseReadWarning, InputError
 from closeread.temporal.contrast import Signature
+from closeread.temporal.derive import with_derived_questions
 from closeread.temporal.encoding import Question, Reading, TemporalEncoding, Window
 from closeread.text.spans import Span
 from closeread.text.words import find_words, stem
@@ -52,6 +54,15 @@ class Unit:
         return replace(self, questions=self.questions + added)
 
 
+def with_questions(
+    passages: Sequence[TemporalPassage], count: int, seed: int, encoding: TemporalEncoding
+) -> Iterator[TemporalPassage]:
+    """With the derived questions that fit. A long name or address may make one that does not."""
+    for given, asked in zip(passages, with_derived_questions(passages, count, seed), strict=True):
+        fitting = [q for q in asked.questions[len(given.questions) :] if encoding.fits(q.text)]
+        yield replace(given, questions=(*given.questions, *fitting))
+
+
 def units_of(passage: TemporalPassage, encoding: TemporalEncoding) -> list[Unit]:
     try:
         asked = [(given, encoding.question(given.text)) for given in passage.questions]
@@ -69,3 +80,14 @@ def units_of(passage: TemporalPassage, encoding: TemporalEncoding) -> list[Unit]
             signatures = [Signature.of(encoded, passage.id, events) for _, encoded in group]
             units.append(Unit(passage, window, group, signatures, sentences))
     return units
+
+
+def warn_of_unused_links(passages: Sequence[TemporalPassage]) -> None:
+    """For a network without link heads."""
+    found = (passage.links for passage in passages)
+    if count := sum(bool(one and (one.key or one.times or one.same)) for one in found):
+        message = (
+            f"{count} of the training passages say which events are key, are the same or take "
+            "which time, and this network can't learn that: add --set link_heads=true"
+        )
+        warnings.warn(message, CloseReadWarning, stacklevel=2)

@@ -1,11 +1,13 @@
 """A temporal network's answers and link figures on validation steps."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from torch import Tensor
 
+from closeread.errors import CloseReadWarning
 from closeread.temporal.labels import covered
 from closeread.training import objective
 from closeread.training.objective import Placed, Tensors
@@ -22,6 +24,17 @@ class Validation:
     def figures(self) -> dict[str, float]:
         """Percentages: F1 for key, same and unreal, and the share that is right for the rest."""
         return {name: 100 * part / whole for name, (part, whole) in self._shares.items() if whole}
+
+    def mean_figure(self) -> float:
+        """What runs are compared by where there is no answered question."""
+        if figures := self.figures():
+            return sum(figures.values()) / len(figures)
+        message = (
+            "the validation data has no label that this network can be scored on, so its score "
+            "is 0 and the last weights are kept: give a --dev with marked text or questions"
+        )
+        warnings.warn(message, CloseReadWarning, stacklevel=2)
+        return 0.0
 
     def add(
         self, units: Sequence[Unit], step: Step, placed: Placed, results: list[Tensors]
