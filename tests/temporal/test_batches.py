@@ -14,7 +14,7 @@ from closeread.temporal.building import temporal_network
 from closeread.temporal.derive import with_derived_questions
 from closeread.temporal.encoding import TemporalEncoding
 from closeread.training import padding
-from closeread.training.objective import Placed, label_losses, run_heads
+from closeread.training.objective import Placed, encoded, label_losses, run_heads
 from closeread.training.units import units_of
 
 CPU = torch.device("cpu")
@@ -22,6 +22,12 @@ SHIPPED = {"encoding": "shared", "interaction_layers": 2, "link_heads": True}
 NETWORKS = {
     "shipped": SHIPPED,
     "shared": {"encoding": "shared"},
+    "two depths": {
+        "encoding": "shared",
+        "interaction_layers": 2,
+        "link_heads": True,
+        "passage_layers": 1,
+    },
     "paper": {},
     "joint with every head": {"interaction_layers": 2, "link_heads": True},
     "rules": {"decomposition": "rule"},
@@ -68,7 +74,7 @@ def built(folder, values):
 @torch.no_grad()
 def read(network, step):
     placed = Placed.of(step, CPU)
-    return placed, run_heads(network, network.encoder(Batch.of_grids(step.grids, CPU)), placed)
+    return placed, run_heads(network, encoded(network, Batch.of_grids(step.grids, CPU)), placed)
 
 
 @pytest.mark.parametrize("name", NETWORKS)

@@ -13,7 +13,7 @@ from closeread.runtime.folder import ModelFolder
 from closeread.temporal.encoding import TemporalEncoding
 from closeread.temporal.settings import TemporalSettings
 from closeread.training.distilling import OpenQuestions, Teachers, teacher_losses
-from closeread.training.objective import Placed, run_heads
+from closeread.training.objective import Placed, encoded, run_heads
 from closeread.training.padding import padded_step
 from closeread.training.run import train
 from closeread.training.temporal import TemporalTask
@@ -76,7 +76,7 @@ def taught(names, roberta):
 
 def test_every_loss_is_least_where_the_student_is_its_teacher(linked, roberta):
     network, batch, placed, labels = taught([linked], roberta)
-    (outputs,) = run_heads(network, network.encoder(batch), placed)
+    (outputs,) = run_heads(network, encoded(network, batch), placed)
 
     def slopes(noise):
         moved = {k: (v + noise * torch.randn_like(v)).requires_grad_() for k, v in outputs.items()}

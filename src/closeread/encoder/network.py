@@ -201,9 +201,12 @@ class Encoder(nn.Module):
     def upper(self, hidden: Tensor, layouts: Sequence[Layout]) -> Tensor:
         return _through(self.layers[self.frozen_layers :], hidden, layouts)
 
-    def in_two_parts(self, batch: Batch, layers: int) -> tuple[Tensor, Tensor]:
-        """The output of the first `layers` layers, and of all."""
-        midway = _through(self.layers[:layers], self._embed(batch), batch.layouts)
+    def in_two_parts(
+        self, batch: Batch, layers: int, lower: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """The output of the first `layers` layers, and of all. `lower` is the frozen ones'."""
+        first, hidden = (0, self._embed(batch)) if lower is None else (self.frozen_layers, lower)
+        midway = _through(self.layers[first:layers], hidden, batch.layouts)
         return midway, _through(self.layers[layers:], midway, batch.layouts)
 
     def at(self, batch: Batch, places: Tensor, words: Tensor | None = None) -> Tensor:

@@ -107,7 +107,7 @@ def _anchors(
     found[[index for index in np.flatnonzero(events) if stem(words[index].text) in named]] = 1
     if (found * (1 - answer)).any():  # An event is seldom before or after itself.
         found = found * (1 - answer)
-    return np.append(np.float32(encoded.parsed.tense is not None), found)
+    return np.concatenate([[encoded.parsed.tense is not None], found], dtype=np.float32)
 
 
 def _from_marks(passage: TemporalPassage, words: Sequence[Span]) -> tuple[Floats, Floats]:

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from closeread.datasets.examples import STATUSES
 from closeread.encoder.attention import MASKED
 from closeread.encoder.network import Encoder
+from closeread.errors import InputError
 from closeread.temporal.heads import Extractor, RelationMlp, event_tokens, uniform_over
 from closeread.temporal.interaction import Interaction, OrderHead, distance_buckets
 from closeread.temporal.links import LinkHeads
@@ -25,6 +26,11 @@ class TemporalNetwork(nn.Module):
         self.encoder = encoder
         self.settings = settings
         hidden, width, dropout = encoder.config.width, settings.width, settings.dropout
+        self.midway_layers = settings.passage_layers
+        if self.midway_layers >= encoder.config.layers:
+            raise InputError(
+                f"passage_layers must be under the {encoder.config.layers} layers kept"
+            )
         self.dropout = nn.Dropout(dropout)
         self.event = nn.Linear(hidden, 1)
         if settings.head == "linear":
@@ -47,6 +53,8 @@ class TemporalNetwork(nn.Module):
             self.no_answer = nn.Sequential(
                 nn.Linear(2 * width + 2, width // 2), nn.GELU(), nn.Linear(width // 2, 1)
             )
+        if self.midway_layers:
+            self.midway_projection = _projection(hidden, width, normalise=True)
         if settings.link_heads:
             self.links = LinkHeads(hidden, width, dropout)
 
@@ -62,11 +70,12 @@ class TemporalNetwork(nn.Module):
         trailing_tokens: Tensor,
         gold_events: Tensor | None = None,
         owners: Tensor | None = None,
+        midway: Tensor | None = None,
     ) -> dict[str, Tensor]:
         """Logits for one `Reading`, from its encoded tokens. Only training has `gold_events`.
 
         For a batch, `word_tokens` and `gold_events` have a padded row for each reading, and
-        `owners` gives each question's.
+        `owners` gives each question's. `midway` is the output of the first `passage_layers`.
         """
         settings = self.settings
 
@@ -74,7 +83,12 @@ class TemporalNetwork(nn.Module):
             return values if owners is None else values.index_select(0, owners)
 
         pieces = uniform_over((word_tokens >= 0).float())
-        pooled = self.dropout((_rows(hidden, word_tokens) * pieces[..., None]).sum(-2))  # eq. 5
+
+        def pool(rows: Tensor) -> Tensor:  # eq. 5
+            pooled: Tensor = self.dropout((_rows(rows, word_tokens) * pieces[..., None]).sum(-2))
+            return pooled
+
+        pooled = pool(hidden if midway is None else midway)
         is_word = None if owners is None else word_tokens[..., 0] >= 0
         word_padding = torch.zeros_like(word_features[..., 0])
         if is_word is not None:
@@ -85,7 +99,7 @@ class TemporalNetwork(nn.Module):
         if settings.head == "linear":
             return outputs | {"answers": for_questions(self.answer(pooled)[..., 0]) + word_padding}
 
-        words = self.word_projection(pooled)
+        words = (self.word_projection if midway is None else self.midway_projection)(pooled)
         if settings.interaction_layers:
             buckets = distance_buckets(torch.arange(words.shape[-2], device=words.device))
             order = self.order(words, buckets)
@@ -97,6 +111,8 @@ class TemporalNetwork(nn.Module):
         if owners is not None and not len(owners):
             return outputs
 
+        if midway is not None:
+            words = self.word_projection(pool(hidden))
         present = question_tokens >= 0
         tokens = self.token_projection(self.dropout(_rows(hidden, question_tokens)))
         if settings.interaction_layers:

@@ -21,6 +21,8 @@ class TemporalSettings(EncoderSettings):
     # Above 0, also adds the anchor, order, status and no-answer heads.
     interaction_layers: int = 0
     link_heads: bool = False  # key events, their times, and which words tell of one event
+    # Events, their order and their links are read from so many layers; only questions need all.
+    passage_layers: int = 0
     window_tokens: int = bounded(440, low=8)
 
     def __post_init__(self) -> None:
@@ -28,8 +30,10 @@ class TemporalSettings(EncoderSettings):
             raise InputError("interaction_layers must be 0, or 2 or more")
         if self.interaction_layers and self.width % INTERACTION_HEADS:
             raise InputError(f"width must be a multiple of {INTERACTION_HEADS}")
-        if self.link_heads and not self.interaction_layers:
-            raise InputError("link_heads needs interaction_layers")
+        if (self.link_heads or self.passage_layers) and not self.interaction_layers:
+            raise InputError("link_heads and passage_layers need interaction_layers")
+        if 0 < self.passage_layers < self.frozen_layers:
+            raise InputError("passage_layers can't be fewer than frozen_layers")
         if self.head == "linear" and (self.interaction_layers or self.encoding == "shared"):
             raise InputError("the linear head needs joint encoding and no interaction_layers")
 

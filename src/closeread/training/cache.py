@@ -24,16 +24,15 @@ class CachedEncoder:
 
     def __call__(self, sequences: Sequence[Packed]) -> list[Tensor]:
         """The encoded tokens of each sequence."""
-        rows = self.rows(sequences, Batch.of(sequences, self.encoder.device))
+        batch = Batch.of(sequences, self.encoder.device)
+        rows = self.encoder.upper(self.lower(sequences, batch), batch.layouts)
         return list(rows.split([len(sequence.ids) for sequence in sequences]))
 
-    def rows(self, sequences: Sequence[Packed], batch: Batch) -> Tensor:
-        """The encoded tokens end to end. `batch` holds the same sequences."""
+    def lower(self, sequences: Sequence[Packed], batch: Batch) -> Tensor:
+        """The frozen layers' output. `batch` holds the same sequences."""
         if self.folder is None:
-            lower = self.encoder.lower(batch)
-        else:
-            lower = self._lower(sequences, self.folder)
-        return self.encoder.upper(lower, batch.layouts)
+            return self.encoder.lower(batch)
+        return self._lower(sequences, self.folder)
 
     def _lower(self, sequences: Sequence[Packed], folder: Path) -> Tensor:
         parts = []

@@ -22,7 +22,7 @@ from closeread.temporal.derive import clause_around
 from closeread.temporal.encoding import Question, TemporalEncoding
 from closeread.temporal.labels import PAIR_WEIGHT, PAIRS_WEIGHT_PER_EVENT
 from closeread.temporal.network import TemporalNetwork
-from closeread.training.objective import Placed, Tensors, run_heads
+from closeread.training.objective import Placed, Tensors, encoded, run_heads
 from closeread.training.units import Unit
 
 _EVENT_NOUN = re.compile(r"[a-z]{3,}(?:ing|[st]ions?|ments?)")
@@ -45,7 +45,7 @@ class Teachers:
         for network in self.networks:
             if network.encoder.device != batch.ids.device:
                 network.to(batch.ids.device)
-            results.append(run_heads(network, network.encoder(batch), placed))
+            results.append(run_heads(network, encoded(network, batch), placed))
         return [_mean(group) for group in zip(*results, strict=True)]
 
 

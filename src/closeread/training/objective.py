@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from closeread.encoder.network import as_tensors
+from closeread.encoder.network import Batch, as_tensors
 from closeread.temporal import losses
 from closeread.temporal.analysis import affinity
 from closeread.temporal.heads import event_tokens
@@ -36,14 +36,24 @@ class Placed:
         )
 
 
-def run_heads(network: TemporalNetwork, hidden: Tensor, placed: Placed) -> list[Tensors]:
+def encoded(network: TemporalNetwork, batch: Batch, lower: Tensor | None = None) -> Tensors:
+    """The heads' inputs from the encoder. `lower` is its frozen layers' output, if at hand."""
+    encoder = network.encoder
+    lower = encoder.lower(batch) if lower is None else lower
+    if not network.midway_layers:
+        return {"hidden": encoder.upper(lower, batch.layouts)}
+    midway, hidden = encoder.in_two_parts(batch, network.midway_layers, lower)
+    return {"midway": midway, "hidden": hidden}
+
+
+def run_heads(network: TemporalNetwork, rows: Tensors, placed: Placed) -> list[Tensors]:
     """For each group. With link heads, "names" has the vectors of its events' names."""
     results = []
     for inputs, labels in zip(placed.inputs, placed.labels, strict=True):
         gold = {"gold_events": labels["events"]} if network.training else {}
-        results.append({k: v.float() for k, v in network(hidden, **inputs, **gold).items()})
+        results.append({k: v.float() for k, v in network(**rows, **inputs, **gold).items()})
     if placed.names and network.settings.link_heads:
-        vectors = network(hidden, **placed.names)["name"].float()
+        vectors = network(**rows, **placed.names)["name"].float()
         counts = [len(labels["name_owners"]) for labels in placed.labels]
         for outputs, some in zip(results, vectors.split(counts), strict=True):
             outputs["names"] = some

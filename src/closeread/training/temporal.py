@@ -28,7 +28,7 @@ from closeread.temporal.network import TemporalNetwork
 from closeread.temporal.settings import LossWeights
 from closeread.training.cache import CachedEncoder
 from closeread.training.distilling import OpenQuestions, Teachers, teacher_losses
-from closeread.training.objective import Placed, Tensors, label_losses, run_heads
+from closeread.training.objective import Placed, Tensors, encoded, label_losses, run_heads
 from closeread.training.padding import Step, padded_step
 from closeread.training.task import Task, spread_over
 from closeread.training.transfer import FITTING_TEXTS, adopt_heads
@@ -173,8 +173,8 @@ class TemporalTask(Task):
     def _read(self, step: Step) -> tuple[Batch, Placed, list[Tensors]]:
         device = self.network.encoder.device
         batch, placed = Batch.of_grids(step.grids, device), Placed.of(step, device)
-        hidden = self.encode.rows(step.sequences, batch)
-        return batch, placed, run_heads(self.network, hidden, placed)
+        rows = encoded(self.network, batch, self.encode.lower(step.sequences, batch))
+        return batch, placed, run_heads(self.network, rows, placed)
 
     def _find_partners(self, signatures: Sequence[Signature], rng: random.Random) -> list[Unit]:
         chosen: list[int] = []

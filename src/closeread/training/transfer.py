@@ -15,13 +15,20 @@ from closeread.temporal.network import TemporalNetwork
 from closeread.temporal.settings import TemporalSettings
 from closeread.text.tokens import Vocabulary
 from closeread.training.cache import CachedEncoder
+from closeread.training.objective import encoded
 
 FITTING_TEXTS = 160
 _BATCH = 16
 _SHAPING = ("encoding", "decomposition", "width", "interaction_layers")
 _RIDGE = 0.02  # as a share of each input's variance
-_READS_PASSAGE: tuple[str, ...] = ("event", "word_projection.0")
-_READS_QUESTIONS = ("token_projection.0",)
+# The maps that read the encoder, and which of its outputs.
+_READERS = {
+    "event": "midway",
+    "links.hidden.0": "midway",
+    "midway_projection.0": "midway",
+    "word_projection.0": "hidden",
+    "token_projection.0": "hidden",
+}
 
 
 def find_donor(name: str, settings: TemporalSettings, vocabulary: Vocabulary) -> ModelFolder:
@@ -52,28 +59,33 @@ def adopt_heads(
     if any(linear.int8 for linear in network.encoder.linear_maps()):
         source.encoder.use_int8()
     source.to(network.encoder.device)
-    reads_passage = _READS_PASSAGE
-    if network.settings.link_heads and source.settings.link_heads:
-        reads_passage += ("links.hidden.0",)
-    refitted = (*reads_passage, *_READS_QUESTIONS)
     theirs = dict(source.named_parameters())
     for name, parameter in network.named_parameters():
-        if not name.startswith("encoder.") and name.rpartition(".")[0] not in refitted:
-            parameter.copy_(theirs.get(name, parameter))  # The donor may lack the link heads.
+        donated = theirs.get(_counterpart(name, source))  # The donor may lack the link heads.
+        if donated is not None and not name.startswith(("encoder.", *_READERS)):
+            parameter.copy_(donated)
 
     new, old = [], []
     for start in tqdm(range(0, len(sequences), _BATCH), desc="Fitting the heads", mininterval=1):
         some = sequences[start : start + _BATCH]
         batch = Batch.of_grids([grid_inputs(some)], source.encoder.device)
-        new.append(encode.rows(some, batch))
-        old.append(source.encoder(batch))
-    inputs, outputs = torch.cat(new), torch.cat(old)
+        new.append(encoded(network, batch, encode.lower(some, batch)))
+        old.append(encoded(source, batch))
     in_passage = torch.cat([torch.arange(len(one.ids)) < one.trunk for one in sequences])
-    for names, rows in ((reads_passage, in_passage), (_READS_QUESTIONS, ~in_passage)):
-        for name in names:
-            linear = network.get_submodule(name)
+    modules = dict(source.named_modules())
+    for name, linear in network.named_modules():
+        if name in _READERS and (donor_map := modules.get(_counterpart(name, source))):
             assert isinstance(linear, nn.Linear)
-            _fit(linear, inputs[rows], source.get_submodule(name)(outputs[rows]))
+            rows = ~in_passage if name.startswith("token_") else in_passage
+            inputs, outputs = (
+                torch.cat([one.get(_READERS[name], one["hidden"]) for one in batches])[rows]
+                for batches in (new, old)
+            )
+            _fit(linear, inputs, donor_map(outputs))
+
+
+def _counterpart(name: str, source: TemporalNetwork) -> str:
+    return name if source.midway_layers else name.replace("midway_", "word_")
 
 
 def _fit(linear: nn.Linear, inputs: Tensor, targets: Tensor) -> None:
