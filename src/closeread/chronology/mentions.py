@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from closeread.arrays import Floats, Ints
 from closeread.datasets.examples import Status
 from closeread.documents.blocks import Block
 from closeread.documents.document import Document
@@ -14,6 +15,21 @@ from closeread.timex.values import Setting, Time
 TIMELINE_ROWS = 4  # A document with this many timed lines has its own list of what mattered.
 # What a heading says of the text below it.
 Topic = Literal["timeline", "advice", "argument", "other"]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Linked:
+    """What the network's link heads say of an event word."""
+
+    key: float  # the log odds that a chronology should show it
+    identity: Floats  # for `affinity`
+    time_words: Ints  # the offsets of words that may date it
+    time_scores: Floats
+
+    def chance_of(self, time: Time) -> float:
+        """That the expression tells when the event happened."""
+        within = (time.span.start <= self.time_words) & (self.time_words < time.span.end)
+        return float(self.time_scores[within].sum())
 
 
 @dataclass(eq=False, kw_only=True)
@@ -28,6 +44,7 @@ class Mention:
     is_noun: bool = False
     statement: "Statement | None" = field(default=None, repr=False)
     word: int = 0  # its index in the statement's parse
+    linked: Linked | None = field(default=None, repr=False)
 
 
 @dataclass(eq=False, kw_only=True)

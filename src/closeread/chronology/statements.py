@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
 
-from closeread.chronology.mentions import Mention, Statement, Topic
+from closeread.chronology.mentions import Linked, Mention, Statement, Topic
 from closeread.chronology.status import settle_statuses
 from closeread.datasets.examples import STATUSES
 from closeread.documents.blocks import Block
@@ -217,7 +217,16 @@ class _Finder:
             score=round(self._score(span), 3),
             is_noun=not is_verb and is_noun(parsed.words, index),
             word=index,
+            linked=None if number is None else _linked(self.analysis, number),
         )
+
+
+def _linked(analysis: Analysis, number: int) -> Linked | None:
+    keys, identities = analysis.keys, analysis.identities
+    words, scores = analysis.time_words, analysis.time_scores
+    if keys is None or identities is None or words is None or scores is None:
+        return None
+    return Linked(float(keys[number]), identities[number], words[number], scores[number])
 
 
 def _is_content(block: Block, sentence: Span, stamp: int) -> bool:
