@@ -2,7 +2,7 @@
 
     python scripts/fit_weights.py CASES.jsonl
 
-CASES holds labelled cases with their texts, as join_cases.py writes the develop split.
+CASES holds labelled cases with their texts, as join_cases.py writes the train split.
 """
 
 import argparse
