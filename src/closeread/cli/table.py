@@ -43,7 +43,10 @@ def chronology_table(timeline: Timeline, *, every: bool, width: int, colour: boo
         widths = _widths(rows, width)
         codes = [_BOLD, *(_RED if one.disputed else _COLOURS.get(one.status) for one in shown)]
         for row, code in zip(rows, codes, strict=True):
-            cells = [textwrap.wrap(cell, size) for cell, size in zip(row, widths, strict=True)]
+            cells = [
+                textwrap.wrap(cell, size, break_on_hyphens=False)
+                for cell, size in zip(row, widths, strict=True)
+            ]
             for parts in zip_longest(*cells, fillvalue=""):
                 line = "  ".join(p.ljust(size) for p, size in zip(parts, widths, strict=True))
                 lines.append(paint(line.rstrip(), code))
@@ -106,4 +109,6 @@ def _where(entry: Entry, several: bool) -> str:
 def _widths(rows: list[list[str]], width: int) -> list[int]:
     number, when, what, where = (max(map(len, column)) for column in zip(*rows, strict=True))
     when, where = min(when, max(width * 3 // 11, 10)), min(where, max(width // 5, 7))
+    # A file's name stays whole, where that leaves room for what happened.
+    where = max(where, min(max(len(word) for row in rows for word in row[3].split()), width // 4))
     return [number, when, max(min(what, width - number - when - where - 6), 8), where]
