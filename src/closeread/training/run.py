@@ -161,14 +161,14 @@ def train(
 
 
 def _start_from(start: ModelFolder, task: Task) -> Arrays:
-    """Loads and gives the starting weights. Adapters and link heads that `start` lacks are new.
+    """Loads and gives the starting weights. Adapters and heads that `start` lacks are new.
 
-    New link heads are not given: they start at random, which is nothing to average with.
+    New heads are not given: they start at random, which is nothing to average with.
     """
     fresh = trained_weights(task.network).items()
     starting = {k: v.copy() for k, v in fresh if k.endswith((".up", ".down"))} | start.weights()
-    links = {k: v for k, v in fresh if k.startswith("links.")}
-    load_trained(task.network, links | starting, str(start.path / WEIGHTS))
+    heads = {k: v for k, v in fresh if k.startswith(("links.", "midway_projection."))}
+    load_trained(task.network, heads | starting, str(start.path / WEIGHTS))
     return starting
 
 
