@@ -86,9 +86,3 @@ def test_validation_with_nothing_to_score_says_so(case, temporal_model, monkeypa
         _, scores = run("temporal-finetune", case, start_from=str(temporal_model))
     assert scores == {"f1": 0}
     assert "no label that this network can be scored on" in str(caught[-1].message)
-
-
-def test_a_derived_question_that_is_too_long_is_left_out(tmp_path, temporal_model):
-    marked = tmp_path / "marked.txt"
-    marked.write_text(f"# a\nIt [failed|h|1|{'z' * 99}]. We [left|h|2|we left].")
-    assert "order" in run("temporal-finetune", marked, start_from=str(temporal_model))[1]

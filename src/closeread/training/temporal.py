@@ -33,7 +33,13 @@ from closeread.training.padding import Step, padded_step
 from closeread.training.task import Task, spread_over
 from closeread.training.transfer import FITTING_TEXTS, adopt_heads
 from closeread.training.tuning import scores_under, with_best_temperature, with_best_thresholds
-from closeread.training.units import Unit, units_of, warn_of_unused_links, with_questions
+from closeread.training.units import (
+    MarkedPassages,
+    Unit,
+    units_of,
+    warn_of_unused_links,
+    with_questions,
+)
 from closeread.training.validation import Validation
 
 _VALIDATION_WORDS = 4000  # in a batch
@@ -45,6 +51,7 @@ class TemporalTraining(LossWeights):
     partners_from: Literal["data", "batch"] = "data"
     most_negatives: int = 4
     derived_questions: int = 6
+    new_questions: bool = False  # derive others each time that a passage is trained on
     reword_warm_ups: bool = False
     tune_thresholds: bool = False
     tune_temperature: bool = False
@@ -78,6 +85,7 @@ class TemporalTask(Task):
         if settings.reword_warm_ups:
             train = [with_reworded_warm_ups(passage, seed=0) for passage in train]
         units = self._units(train)
+        self.marked = MarkedPassages(train if settings.new_questions else (), encoding)
         self.dev = [unit for unit in self._units(dev) if unit.is_labelled]
         labelled = [unit for unit in units if unit.is_labelled]
         for name, some in (("training", labelled), ("validation", self.dev)):
@@ -134,6 +142,7 @@ class TemporalTask(Task):
     def prepare(self, indices: Sequence[int], rng: random.Random) -> Step:
         settings, encoding = self.settings, self.encoding
         units = [self.units[index] for index in indices]
+        units = [self.marked.asked_anew(unit, settings.derived_questions, rng) for unit in units]
         units = [unit.excerpt(encoding, rng) if unit.is_excerpt else unit for unit in units]
         if self.teachers:
             count = settings.teacher_questions

@@ -82,6 +82,26 @@ def units_of(passage: TemporalPassage, encoding: TemporalEncoding) -> list[Unit]
     return units
 
 
+class MarkedPassages:
+    """Marks imply many more questions than a step has time for, so each step may ask others."""
+
+    def __init__(self, passages: Sequence[TemporalPassage], encoding: TemporalEncoding) -> None:
+        self.encoding = encoding
+        self.passages = [passage for passage in passages if passage.marked]
+        self.by_name = {(passage.id, passage.text): passage for passage in self.passages}
+
+    def asked_anew(self, unit: Unit, count: int, rng: random.Random) -> Unit:
+        """A unit of any other passage is returned as it is."""
+        own = self.by_name.get((unit.passage.id, unit.passage.text))
+        if own is None or unit.is_excerpt:
+            return unit
+        pair = [rng.choice(self.passages), own]  # The first lends events that `own` lacks.
+        *_, asked = with_questions(pair, count, rng.getrandbits(32), self.encoding)
+        units = units_of(asked, self.encoding)
+        same = [one for one in units if one.window.first_word == unit.window.first_word]
+        return rng.choice(same or [unit])
+
+
 def warn_of_unused_links(passages: Sequence[TemporalPassage]) -> None:
     """For a network without link heads."""
     found = (passage.links for passage in passages)
