@@ -61,6 +61,15 @@ def test_a_model_without_link_heads_gains_them_and_keeps_its_answers(
     assert scores["f1"] == 100
 
 
+def test_a_model_gains_passage_layers(case, roberta, tmp_path):
+    quick = tiny.QUICK_TEMPORAL | {"encoder": str(roberta), "interaction_layers": 2}
+    first, _ = run("temporal", case, **quick | {"frozen_layers": 0, "link_heads": True})
+    start = str(first.rename(tmp_path / "first"))
+    out, _ = run("temporal-finetune", case, start_from=start, heads_from=start, passage_layers=1)
+    before, after = (ModelFolder.open(folder).weights() for folder in (tmp_path / "first", out))
+    assert {name.partition(".")[0] for name in after.keys() - before} == {"midway_projection"}
+
+
 def test_new_link_heads_are_not_averaged_with_their_random_start(case, temporal_model, tmp_path):
     given = {"start_from": str(temporal_model), "link_heads": True, "head_learning_rate": 0.01}
     found = []
