@@ -97,10 +97,10 @@ def is_word(span, text):
     return span.text == span.text.strip() and not f"{text} "[span.end - 1 : span.end + 1].isalpha()
 
 
-def test_every_committed_event_is_a_word_of_its_text(shared, tmp_path):
+def test_every_committed_event_is_a_word_of_its_text(data_set, tmp_path):
     for domain in ("accident", "clinical", "incident", "legal"):  # News is slow to read.
         shutil.copy(DATA / "events" / f"{domain}.jsonl", tmp_path)
-    done = run(shared / "data/cases/unlabelled.jsonl", "--labels", tmp_path)
+    done = run(data_set("cases/unlabelled.jsonl"), "--labels", tmp_path)
     passages = passages_from(done, tmp_path)
     assert len(passages) == sum(len(p.read_bytes().splitlines()) for p in tmp_path.glob("*.jsonl"))
     for passage in passages:
@@ -108,8 +108,8 @@ def test_every_committed_event_is_a_word_of_its_text(shared, tmp_path):
         assert all(is_word(span, passage.text) for span in passage.events), passage.id
 
 
-def test_the_news_questions_join_into_torques_layout(shared, tmp_path):
-    done = run(shared / "data" / NEWS, script=SCRIPT.with_name("join_questions.py"))
+def test_the_news_questions_join_into_torques_layout(data_set, tmp_path):
+    done = run(data_set(NEWS), script=SCRIPT.with_name("join_questions.py"))
     assert done.returncode == 0, done.stderr
     (tmp_path / "joined.json").write_text(done.stdout)
     passages = load_examples(tmp_path / "joined.json")

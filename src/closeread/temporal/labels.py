@@ -104,7 +104,7 @@ def _anchors(
     named = {s for s, inside in zip(encoded.stems, encoded.in_event_phrase, strict=True) if inside}
     named -= _LIGHT_VERBS
     found = np.zeros_like(events)
-    found[[index for index in np.flatnonzero(events) if stem(words[index].text) in named]] = 1
+    found[[n for n in np.flatnonzero(events).tolist() if stem(words[n].text) in named]] = 1
     if (found * (1 - answer)).any():  # An event is seldom before or after itself.
         found = found * (1 - answer)
     return np.concatenate([[encoded.parsed.tense is not None], found], dtype=np.float32)

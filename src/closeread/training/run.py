@@ -168,7 +168,7 @@ def _start_from(start: ModelFolder, task: Task) -> Arrays:
     fresh = trained_weights(task.network).items()
     starting = {k: v.copy() for k, v in fresh if k.endswith((".up", ".down"))} | start.weights()
     heads = {k: v for k, v in fresh if k.startswith(("links.", "midway_projection."))}
-    load_trained(task.network, heads | starting, str(start.path / WEIGHTS))
+    load_trained(task.network, {**heads, **starting}, str(start.path / WEIGHTS))
     return starting
 
 
