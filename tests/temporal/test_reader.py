@@ -4,6 +4,8 @@ import pytest
 from silent_reader import SilentReader
 
 from closeread import InputError, ModelError, TemporalReader
+from closeread.temporal.encoding import TemporalEncoding
+from closeread.temporal.settings import TemporalSettings
 
 TEXT = "They failed. Then we left."
 BEFORE = "What happened before we left?"
@@ -51,6 +53,17 @@ def test_a_long_text_is_read_to_its_end_and_no_event_comes_twice(reader):
     scan = reader.scanner.scan(text)
     assert len(reader.scanner.encoding.windows(scan.tokens)) > 4
     assert (scan.events > 0).all()
+
+
+def test_less_overlap_reads_fewer_words_and_still_owns_each_once(reader):
+    vocabulary = reader.scanner.encoding.vocabulary
+    tokens, read = vocabulary.tokenize("They failed. Then we left. " * 60), []
+    for share in (0.5, 0.25, 0):
+        settings = TemporalSettings(window_tokens=48, window_overlap=share)
+        windows = TemporalEncoding(vocabulary, settings, 64).windows(tokens)
+        assert [one.words[n] for one in windows for n in one.owned] == tokens.words
+        read.append(sum(len(one.words) for one in windows))
+    assert read[0] > read[1] > read[2] == len(tokens.words)
 
 
 @pytest.mark.parametrize(

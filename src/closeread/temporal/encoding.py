@@ -65,6 +65,7 @@ class TemporalEncoding:
         self.shared = settings.encoding == "shared"
         self.window_tokens = min(settings.window_tokens, (max_tokens - _SPECIAL_TOKENS) * 7 // 8)
         self.question_tokens = max_tokens - _SPECIAL_TOKENS - self.window_tokens
+        self.overlap = int(self.window_tokens * settings.window_overlap)
 
     def fits(self, question: str) -> bool:
         """Whether the network has room for the question beside a full window."""
@@ -93,7 +94,7 @@ class TemporalEncoding:
         """Every word is owned by exactly one window."""
         size = self.window_tokens
         # Half an overlap lets more pairs meet in a window, but doubles the cost of a long text.
-        overlap = size // 2 if len(text.ids) <= _SHORT_WINDOWS * size else size // 4
+        overlap = size // 2 if len(text.ids) <= _SHORT_WINDOWS * size else self.overlap
         ranges = find_windows(len(text.ids), text.sentence_starts, size=size, overlap=overlap)
         firsts = text.word_tokens[:, 0]
         windows = []

@@ -24,6 +24,7 @@ class TemporalSettings(EncoderSettings):
     # Events, their order and their links are read from so many layers; only questions need all.
     passage_layers: int = 0
     window_tokens: int = bounded(440, low=8)
+    window_overlap: float = bounded(0.25, high=0.5)  # the most, in a text of over two windows
 
     def __post_init__(self) -> None:
         if self.interaction_layers == 1:
