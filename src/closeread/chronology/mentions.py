@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from closeread.arrays import Floats, Ints
+from closeread.arrays import Floats
 from closeread.datasets.examples import Status
 from closeread.documents.blocks import Block
 from closeread.documents.document import Document
@@ -23,13 +23,6 @@ class Linked:
 
     key: float  # the log odds that a chronology should show it
     identity: Floats  # for `affinity`
-    time_words: Ints  # the offsets of words that may date it
-    time_scores: Floats
-
-    def chance_of(self, time: Time) -> float:
-        """That the expression tells when the event happened."""
-        within = (time.span.start <= self.time_words) & (self.time_words < time.span.end)
-        return float(self.time_scores[within].sum())
 
 
 @dataclass(eq=False, kw_only=True)

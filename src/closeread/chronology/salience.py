@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from closeread.chronology.grouping import Group, Passage
 from closeread.chronology.mentions import TIMELINE_ROWS, Statement
+from closeread.chronology.second_opinion import reconsidered
 from closeread.chronology.solver import dates_it
 from closeread.chronology.weights import log_odds
 from closeread.english import lexicon
@@ -45,11 +46,12 @@ def key_groups(groups: Sequence[Group]) -> set[Group]:
             return _THRESHOLD
         return -math.inf if told[source] <= _FEW else _FOR_AN_ACT
 
-    return {
-        group
+    margins = {
+        group: log_odds("key", cues) - threshold(group.passages[0])
         for group, cues in zip(groups, cues_of(groups), strict=True)
-        if _is_listed(group) or (cues and log_odds("key", cues) >= threshold(group.passages[0]))
+        if cues
     }
+    return reconsidered([group for group in groups if _is_listed(group)], margins)
 
 
 def _is_act(passage: Passage) -> bool:

@@ -222,11 +222,9 @@ class _Finder:
 
 
 def _linked(analysis: Analysis, number: int) -> Linked | None:
-    keys, identities = analysis.keys, analysis.identities
-    words, scores = analysis.time_words, analysis.time_scores
-    if keys is None or identities is None or words is None or scores is None:
+    if analysis.keys is None or analysis.identities is None:
         return None
-    return Linked(float(keys[number]), identities[number], words[number], scores[number])
+    return Linked(float(analysis.keys[number]), analysis.identities[number])
 
 
 def _is_content(block: Block, sentence: Span, stamp: int) -> bool:

@@ -151,14 +151,6 @@ class Scanner:
     def analyse(self, document: Document) -> Analysis:
         return self.scan(document.prose, sentences=document.told_sentences).analysis()
 
-    def name_vector(self, name: str) -> Floats | None:
-        """For `affinity` with the events that a phrase may name. None without link heads."""
-        windows = self.encoding.windows(self.encoding.vocabulary.tokenize(name))
-        if not windows:
-            return None
-        reading = self.encoding.reading(windows[0], [self.encoding.question("What")])
-        return self.engine({**reading.inputs(), ASKED: np.array(False)}).get("name")
-
     def scan(
         self, text: str, questions: Sequence[Question] = (), sentences: list[Span] | None = None
     ) -> Scan:
