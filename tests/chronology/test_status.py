@@ -35,6 +35,8 @@ from chronology.marked_timelines import entry, event, timeline_of
         ("There is no history of [stroke].", "negated"),
         ("Doctors ruled out a [fracture].", "negated"),
         ("[Meningitis] was excluded.", "negated"),
+        ("The work could [begin|future] in May.", "uncertain"),
+        ("The work must [begin|future] in May.", "future"),
         ("[Fraud] cannot be ruled out.", "uncertain"),
         ("It was [excluded] from the bill.", "happened"),
         ("The doctor [made] no diagnosis.", "negated"),

@@ -8,6 +8,7 @@ from closeread.chronology.attaching import time_claims
 from closeread.chronology.claims import Claim
 from closeread.chronology.coreference import across_documents, within_clauses, within_document
 from closeread.chronology.mentions import Mention
+from closeread.chronology.neighbours import without_drift
 from closeread.chronology.ordering import (
     aftermath_claims,
     connective_claims,
@@ -71,7 +72,7 @@ def gather(
                 *aftermath_claims(statements, linked),
                 *reading_claims(dates),
                 *telling_claims(statements, orders),
-                *orders,
+                *without_drift(orders, statements, linked, dates),
             ]
         )
     evidence.claims.extend(across_documents(told))

@@ -64,7 +64,9 @@ def connective_claims(statements: Sequence[Statement]) -> Iterator[Order]:
                 *_coordinated(statement.parent, statements[number + 1 : number + 5]),
             ]
             for host in hosts:
-                if "negated" not in (host.head.status, head.status):
+                # What was not done before something has its place before it.
+                is_placed = host.head.status != "negated" or link == "before"
+                if is_placed and head.status != "negated":
                     yield from _linked(link, host.head, head)
         for mention in statement.mentions:
             if mention.is_noun and mention is not head and head.status != "negated":

@@ -90,7 +90,8 @@ def _of_clause(statement: Statement, head: Mention) -> Status:
     if tense == "modal":
         if _REGRETTED.search(text, max(0, head.span.start - 30), head.span.start):
             return "happened"
-        return head.status if head.status in ("future", "negated") else "uncertain"
+        is_plan = head.status == "future" and _opening(statement) not in ("could", "might", "may")
+        return head.status if is_plan or head.status == "negated" else "uncertain"
     is_passive = statement.clause.verb is not None and statement.clause.verb.first < head.word
     is_set = head.span.text.lower() in ("set", "scheduled", "planned")
     is_plan = is_set or stem(head.span.text) in lexicon.PLANNING_VERBS
