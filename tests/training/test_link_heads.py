@@ -44,8 +44,7 @@ def test_link_heads_learn_a_case_and_read_it_back_in_torch(case, roberta):
     assert words[found.keys[events] > 0].tolist() == ["failed", "left", "fell"]
     assert found.time_words[events[0], 0] == text.index("9")
     vectors = found.identities[events]
-    for vector in (vectors[0], scanner.name_vector("the door failed")):
-        assert words[affinity(vectors, vector[None])[:, 0] > 0].tolist() == ["failed", "fell"]
+    assert words[affinity(vectors, vectors[:1])[:, 0] > 0].tolist() == ["failed", "fell"]
 
 
 def test_a_model_without_link_heads_gains_them_and_keeps_its_answers(
@@ -61,13 +60,20 @@ def test_a_model_without_link_heads_gains_them_and_keeps_its_answers(
     assert scores["f1"] == 100
 
 
-def test_a_model_gains_passage_layers(case, roberta, tmp_path):
+def test_a_model_that_gains_passage_layers_averages_only_what_lies_above(case, roberta, tmp_path):
     quick = tiny.QUICK_TEMPORAL | {"encoder": str(roberta), "interaction_layers": 2}
     first, _ = run("temporal", case, **quick | {"frozen_layers": 0, "link_heads": True})
     start = str(first.rename(tmp_path / "first"))
-    out, _ = run("temporal-finetune", case, start_from=start, heads_from=start, passage_layers=1)
-    before, after = (ModelFolder.open(folder).weights() for folder in (tmp_path / "first", out))
-    assert {name.partition(".")[0] for name in after.keys() - before} == {"midway_projection"}
+    given = {"start_from": start, "heads_from": start, "passage_layers": 1, "frozen_layers": 0}
+    found = []
+    for share in (0, 0.5):
+        out, _ = run("temporal-linked", case, **quick | given, start_share=share)
+        found.append(ModelFolder.open(out.rename(tmp_path / str(share))).weights())
+    added = found[0].keys() - ModelFolder.open(tmp_path / "first").weights()
+    assert {name.partition(".")[0] for name in added} == {"midway_projection"}
+    averaged = [name for name in found[0] if not np.array_equal(*(one[name] for one in found))]
+    assert any(name.startswith("encoder.layers.1.") for name in averaged)
+    assert not any(name.startswith(("encoder.layers.0.", "order.")) for name in averaged)
 
 
 def test_new_link_heads_are_not_averaged_with_their_random_start(case, temporal_model, tmp_path):

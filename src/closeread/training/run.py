@@ -163,13 +163,18 @@ def train(
 def _start_from(start: ModelFolder, task: Task) -> Arrays:
     """Loads and gives the starting weights. Adapters and heads that `start` lacks are new.
 
-    New heads are not given: they start at random, which is nothing to average with.
+    Only what can be averaged with is given. New heads start at random, and with new
+    `passage_layers` all that reads the passage has another job than it had.
     """
     fresh = trained_weights(task.network).items()
     starting = {k: v.copy() for k, v in fresh if k.endswith((".up", ".down"))} | start.weights()
     heads = {k: v for k, v in fresh if k.startswith(("links.", "midway_projection."))}
     load_trained(task.network, {**heads, **starting}, str(start.path / WEIGHTS))
-    return starting
+    layers = getattr(task.network, "midway_layers", 0)
+    if layers == start.values.get("passage_layers", 0):
+        return starting
+    moved = ("event.", "status.", "order.", *(f"encoder.layers.{n}." for n in range(layers)))
+    return {name: values for name, values in starting.items() if not name.startswith(moved)}
 
 
 @torch.no_grad()
