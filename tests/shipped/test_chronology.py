@@ -16,15 +16,15 @@ SENTENCES = (TESTS / "timex/faults/sentences.jsonl").read_text(encoding="utf-8")
 ROWS = {
     "outage": """12 Mar 2024|disabled; 14 Mar 2024 morning|trouble started;
         14 Mar 2024 08:45|deployed; ~|leaked; 14 Mar 2024 09:15|ran out; ~|did not take over;
-        14 Mar 2024 09:20|outage began; 14 Mar 2024 09:26|reported; ~|answered;
+        14 Mar 2024 09:20|outage began; ~|answered; 14 Mar 2024 09:26|reported;
         14 Mar 2024 09:31|paged; ~|rolled back; 14 Mar 2024 10:05|recovered; ~|refunded;
         18–24 Mar 2024|will add""",
     "discharge": """29 Jan 2024|cough; ~|prescribed; ~|did not settle; 4 Feb 2024 evening|fainted;
         4 Feb 2024 evening|ambulance; 5 Feb 2024|admitted; ~|X-ray; ~|antibiotics; ~|rested;
         6 Feb 2024|a rash; ~|switched; ~|faded; 9 Feb 2024 morning|went home;
         12 Feb 2024|will visit; 22 Mar 2024|will repeat""",
-    "claim": """Oct 2023|serviced; Nov 2023|renewed; ~|boiler failed; ~|did not drain; ~|frozen;
-        ~|left; 14 Jan 2024|burst; 15 Jan 2024|collapsed; 15 Jan 2024|noticed; 16 Jan 2024|flew;
+    "claim": """Oct 2023|serviced; Nov 2023|renewed; ~|did not drain; ~|boiler failed; ~|left;
+        ~|frozen; 14 Jan 2024|burst; 15 Jan 2024|collapsed; 15 Jan 2024|noticed; 16 Jan 2024|flew;
         17 Jan 2024|replaced; 18 Jan 2024|inspected; 29 Jan – 4 Feb 2024|will quote""",
 }
 TIMED = "13:40 13:55 14:02 14:05 14:09 14:14 14:21 14:30 14:38 14:44 14:49 14:52 15:20"
