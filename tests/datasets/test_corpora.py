@@ -1,6 +1,7 @@
 import json
 import re
 import tarfile
+from importlib.util import find_spec
 from itertools import combinations
 
 import pytest
@@ -390,6 +391,7 @@ def test_the_published_corpora(data_set, format, count):
     assert stated.count("after") > stated.count("before") * (1 if format == "storyline" else 10)
 
 
+@pytest.mark.skipif(not find_spec("torch"), reason="needs the torch extra")
 def test_train_learns_from_the_archives(cli, tmp_path, roberta, no_export):
     archives = [pack(write(tmp_path / format, files)) for format, files in FILES.items()]
     settings = tiny.QUICK_TEMPORAL | {"encoder": str(roberta), "epochs": 1, "link_heads": True}
