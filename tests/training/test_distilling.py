@@ -149,11 +149,12 @@ def test_a_teacher_that_cannot_read_the_students_input_is_refused(
         Teachers(f"{temporal_model},{tmp_path / 'nowhere'}", encoding_on(roberta))
 
 
-def test_the_shipped_models_recipes_follow_one_another(
+def test_the_distilling_recipes_follow_one_another(
     temporal_model, temporal_data, roberta, tmp_path
 ):
     files = [temporal_data, tiny.write_rows(tmp_path / "case.jsonl", tiny.labelled_case())]
     small = {"encoder": str(roberta), "width": 32, "adapter_rank": 4, "kept_layers": 2}
+    small["passage_layers"] = 0
     teacher = str(tmp_path / "temporal-teacher")
     steps = {
         "temporal-teacher": {"heads_from": str(temporal_model)},

@@ -23,7 +23,7 @@ def reconsidered(listed: Sequence[Group], margins: Mapping[Group, float]) -> set
                 key.append(group)
             else:
                 rising[group] = both
-    vectors = defaultdict(list)
+    vectors: dict[str, list[Floats]] = defaultdict(list)
     for group in key:
         vectors[_source(group)] += _identities(group)
     shown = defaultdict(list, {name: [np.array(some)] for name, some in vectors.items() if some})

@@ -167,7 +167,8 @@ def _start_from(start: ModelFolder, task: Task) -> Arrays:
     `passage_layers` all that reads the passage has another job than it had.
     """
     fresh = trained_weights(task.network).items()
-    starting = {k: v.copy() for k, v in fresh if k.endswith((".up", ".down"))} | start.weights()
+    starting = {k: v.copy() for k, v in fresh if k.endswith((".up", ".down"))}
+    starting.update(start.weights())
     heads = {k: v for k, v in fresh if k.startswith(("links.", "midway_projection."))}
     load_trained(task.network, {**heads, **starting}, str(start.path / WEIGHTS))
     layers = getattr(task.network, "midway_layers", 0)
