@@ -4,6 +4,7 @@ Usage: python benchmarks/case_speed.py [--earlier CHECKOUT] [--model FOLDER] [--
 
 Every timing has a process of its own, the contenders take turns, and each one's best counts.
 "Reading" is `TemporalReader.timeline` with the model loaded; "command" is `closeread timeline`.
+"Memory" is `read(..., memory=...)` twice in one process, as the page does when a file is added.
 """
 
 import argparse
@@ -32,6 +33,18 @@ documents = Path(path) if Path(path).is_dir() else Path(path).read_text("utf-8")
 started = time.perf_counter()
 reader.timeline(documents)
 print(time.perf_counter() - started)
+"""
+REMEMBERING = """
+import sys, time
+from pathlib import Path
+from closeread import TemporalReader
+reader, memory = TemporalReader.load(*sys.argv[3:], threads=int(sys.argv[2])), {}
+reader.timeline("On 2 May 2021 at 10:00 the pump failed. We left two days later.")
+paths = sorted(Path(sys.argv[1]).iterdir())
+for some in (paths[:-1], paths):
+    started = time.perf_counter()
+    reader.read(some, memory=memory).timeline
+    print(time.perf_counter() - started)
 """
 
 
@@ -90,6 +103,10 @@ def cached_case(arguments: argparse.Namespace, folder: Path, options: list[str])
         return first, run(*job)
 
     compare("50 documents: the first run, and with one more", arguments.repeats, first_and_added)
+    command = [sys.executable, "-c", REMEMBERING, str(case), str(arguments.threads), *options[1:]]
+    runs = [map(float, measure(command).output.split()) for _ in range(arguments.repeats)]
+    slow, fast = map(min, zip(*runs, strict=True))
+    print(f"{'memory':<10}{slow:>8.2f}{fast:>8.2f}{slow / fast:>7.2f}x{fast / slow:>8.2f}")
 
 
 def main() -> None:

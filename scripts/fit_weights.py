@@ -18,7 +18,7 @@ from closeread import TemporalReader
 from closeread.chronology import likeness, salience
 from closeread.chronology.chronology import Chronology
 from closeread.chronology.coreference import Candidates
-from closeread.chronology.evidence import gather
+from closeread.chronology.evidence import evidence_in, gather
 from closeread.chronology.results import Entry
 from closeread.chronology.tellings import Telling, tellings_of
 from closeread.chronology.weights import Task, path_of, weights_of
@@ -121,7 +121,7 @@ def main() -> None:
         "key": key_examples,
     }
     for task, examples_of in tasks.items():
-        chronologies = (Chronology(gather([one])) for one in scanned)
+        chronologies = (Chronology(gather([evidence_in(*one)])) for one in scanned)
         weights = fit(list(examples_of(*pair)) for pair in zip(chronologies, cases, strict=True))
         path_of(task).write_text(json.dumps(weights, indent=0) + "\n", encoding="utf-8")
         weights_of.cache_clear()

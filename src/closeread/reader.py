@@ -22,11 +22,11 @@ from closeread.extractive.reader import ExtractiveReader
 from closeread.limits import checked_questions
 from closeread.questions import routing
 from closeread.questions.parsing import parse
+from closeread.rereading import Remembered, read_evidence
 from closeread.runtime.engine import Hardware
 from closeread.runtime.folder import SHIPPED, ModelFolder, find_model
-from closeread.temporal.analysis import Analysis
 from closeread.temporal.answering import network_answer
-from closeread.temporal.cache import AnalysisCache, analysed
+from closeread.temporal.cache import AnalysisCache
 from closeread.temporal.decision import Decision
 from closeread.temporal.encoding import Question, TemporalEncoding
 from closeread.temporal.engine import open_temporal_engine
@@ -214,7 +214,7 @@ class TemporalReader:
         day_first: bool | None = None,
         encoding: str | None = None,
         corrections: GivenCorrections = None,
-        memory: dict[str, Analysis] | None = None,
+        memory: dict[str, Remembered] | None = None,
     ) -> Case:
         """Read documents, and return a `Case` to list, ask and correct.
 
@@ -223,8 +223,8 @@ class TemporalReader:
         `day_first` settles dates like 03/04/2024, and `encoding` names that of plain text files.
         A file that can't be read is named in the case's `unread`, unless none can be.
         `corrections` is the path of a corrections file, its JSON, or a case's `corrections`.
-        `memory` is a dictionary to pass again with the next version of the case, so that the
-        network reads only new documents. It is left holding those of this call alone.
+        `memory` is a dictionary to pass again with the next version of the case, so that only
+        new documents are read. It is left holding those of this call alone.
         """
         if not self.orders_events:
             raise ModelError(
@@ -235,14 +235,22 @@ class TemporalReader:
         corrections = as_corrections(corrections)
         read, unread = documents_of(documents, encoding)
         read, unapplied = without_corrections_files(read, corrections)
-        scanned = analysed(read, self.scanner.analyse, self.fingerprint, self.cache, memory)
         doubts = [
             f"{document.source}: {doubt}" if len(read) > 1 else doubt
             for document in read
             for doubt in _doubts(document.text)
         ]
         with collecting_seldom():
-            chronology = Chronology(gather(scanned, date=date, day_first=day_first))
+            found = read_evidence(
+                read,
+                self.scanner.analyse,
+                fingerprint=self.fingerprint,
+                stored=self.cache,
+                memory=memory,
+                date=date,
+                day_first=day_first,
+            )
+            chronology = Chronology(gather(found))
         return Case(
             chronology,
             [*unapplied, *doubts],

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from closeread.chronology.chronology import Chronology
-from closeread.chronology.evidence import gather
+from closeread.chronology.evidence import evidence_in, gather
 from closeread.chronology.graph import reachable
 from closeread.chronology.views import timeline_of as view_of
 from closeread.datasets.examples import STATUSES
@@ -50,7 +50,9 @@ def chronology_of(marked, verdicts=(), **options):
     """`marked` is one text, or several by name."""
     named = marked if isinstance(marked, dict) else {"text": marked}
     analyses = {name: analysis_of(text, verdicts) for name, text in named.items()}
-    return Chronology(gather([(Document(n, a.text), a) for n, a in analyses.items()], **options))
+    return Chronology(
+        gather([evidence_in(Document(n, a.text), a, **options) for n, a in analyses.items()])
+    )
 
 
 def timeline_of(marked, verdicts=(), **options):

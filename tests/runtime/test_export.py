@@ -56,7 +56,7 @@ def test_without_a_question_only_the_passages_outputs_are_computed(temporal_mode
     for inputs in temporal_inputs(temporal_model, [2]):
         asked, unasked = engine(inputs), engine({**inputs, ASKED: np.array(False)})
         assert asked["answers"].size
-        assert not unasked["answers"].size
+        assert "answers" not in unasked
         for name in ("events", "statuses", "order"):
             assert np.array_equal(asked[name], unasked[name])
 

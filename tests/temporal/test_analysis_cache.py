@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from rule_scanner import RuleScanner, rule_reader
 
-from closeread import TemporalReader
+from closeread import TemporalReader, rereading
+from closeread.chronology.evidence import evidence_in
 from closeread.documents.document import Document
 from closeread.errors import InputError
 from closeread.temporal import cache
@@ -19,6 +20,7 @@ CASE = {
     "letter.txt": "We 👩‍🚒 reopened on 9 May 2021.",
     "quiet.txt": "Nothing here.",
 }
+VAGUE = "The pump failed on 03/04/2019. We reopened yesterday."
 
 
 def cached_reader(folder, fingerprint="rules"):
@@ -48,6 +50,41 @@ def test_memory_keeps_only_the_last_case():
     assert documents_read(reader, memory=memory) == 3
     assert documents_read(reader, {"a.txt": CASE["log.txt"], "b": "It ended."}, memory=memory) == 1
     assert len(memory) == 2
+
+
+def test_memory_spares_the_rules_too(monkeypatch):
+    reader, memory, ruled = rule_reader(), {}, []
+    first = reader.read(CASE, memory=memory)
+    before = first.timeline.to_dict()
+    more = CASE | {"new.txt": "The café flooded on 4 May 2021, after the pump failed."}
+    expected = rule_reader().timeline(more)
+
+    def counted(document, *given, **options):
+        ruled.append(document.source)
+        return evidence_in(document, *given, **options)
+
+    monkeypatch.setattr(rereading, "evidence_in", counted)
+    assert reader.read(more, memory=memory).timeline == expected
+    assert ruled == ["new.txt"]
+    assert first.with_corrections(None).timeline.to_dict() == before
+
+
+@pytest.mark.parametrize(
+    ("documents", "options"),
+    [
+        ({"a.txt": VAGUE}, {"date": "2020-01-09"}),
+        ({"a.txt": VAGUE}, {"day_first": False}),
+        ({"b.txt": VAGUE}, {}),
+        ({"a.txt": VAGUE, "copy.txt": VAGUE}, {}),
+    ],
+)
+def test_memory_follows_a_new_name_or_date(documents, options):
+    reader, memory = rule_reader(), {}
+    usual = {"date": "2021-06-01", "day_first": True}
+    before = reader.read({"a.txt": VAGUE}, memory=memory, **usual).timeline
+    after = reader.read(documents, memory=memory, **usual | options).timeline
+    assert before != after == rule_reader().timeline(documents, **usual | options)
+    assert reader.scanner.read == 1
 
 
 @pytest.mark.parametrize(

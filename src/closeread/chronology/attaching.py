@@ -1,6 +1,5 @@
 """Claims from stated times: which events each time governs, and how."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,11 +12,12 @@ from closeread.chronology.mentions import Mention, Statement
 from closeread.chronology.results import DatedBy
 from closeread.english import lexicon
 from closeread.english.negation import has_negation
+from closeread.text.patterns import lazy_regex
 from closeread.text.words import stem
 from closeread.timex.values import DAY, Duration, Period, Setting, Time
 
 _SAME_TIME = ("when", "where", "while", "whilst", "as", "by", "upon", "without", "instead")
-_THEN_WHEN = re.compile(r",?\s+when\b")
+_THEN_WHEN = lazy_regex(r",?\s+when\b")
 _SEQUEL = lexicon.words(
     "then later subsequently afterwards thereafter eventually finally ultimately"
 )

@@ -1,7 +1,6 @@
 """Claims that two mentions tell of one event, within a document and across documents."""
 
 import math
-import re
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
@@ -10,13 +9,14 @@ from closeread.chronology.likeness import LIKE, apart, likeness
 from closeread.chronology.mentions import Mention, Statement
 from closeread.chronology.tellings import Telling
 from closeread.english import lexicon
+from closeread.text.patterns import lazy_regex
 from closeread.text.words import stem
 from closeread.timex.values import DAY
 
 _NEAREST = 8  # candidates on each side, for each key
 _CLEAR_LEAD = 0.3  # in log odds, over a rival with another date
-_OCCURS = re.compile(r"occurred|happened|held|t(?:ook|aken)\s+place")
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}")
+_OCCURS = lazy_regex(r"occurred|happened|held|t(?:ook|aken)\s+place")
+_NAME = lazy_regex(r"(?<=[a-z,] )[A-Z][a-z]{2,}")
 
 
 def within_clauses(statements: Iterable[Statement]) -> Iterator[Same]:

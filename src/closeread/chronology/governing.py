@@ -6,27 +6,28 @@ from closeread.chronology.mentions import Mention, Statement
 from closeread.english import lexicon
 from closeread.english.phrases import noun_phrase
 from closeread.english.verbs import is_participle
+from closeread.text.patterns import lazy_regex
 from closeread.text.words import stem
 from closeread.timex.values import Time
 
-_ARTICLE = re.compile(r"\b(?:the|an?|his|her|its|their|our)\s+$", re.IGNORECASE)
-_MODIFIERS = re.compile(r"(?:['’]s|,)?(?:\s+[\w-]+){0,2}\s+")
-_PLAIN_WORD = re.compile(r" +([a-z]+)")
+_ARTICLE = lazy_regex(r"\b(?:the|an?|his|her|its|their|our)\s+$", re.IGNORECASE)
+_MODIFIERS = lazy_regex(r"(?:['’]s|,)?(?:\s+[\w-]+){0,2}\s+")
+_PLAIN_WORD = lazy_regex(r" +([a-z]+)")
 _CLOSED = lexicon.PREPOSITIONS | lexicon.DETERMINERS | lexicon.words("and but or when while that")
 _FINDING = lexicon.stems("find see leave get keep")  # "found it flooded on Monday"
 _RELATING = lexicon.words("after before since following")
-_NAMING = re.compile(r"\w\s+(?:of|dated)\s+(?:the\s+)?$")
-_PART_OF = re.compile(
+_NAMING = lazy_regex(r"\w\s+(?:of|dated)\s+(?:the\s+)?$")
+_PART_OF = lazy_regex(
     r"\b(?:as|end|start|beginning|middle|morning|evening|night|afternoon|course|half)\s+of\s+"
     r"(?:the\s+)?$",
     re.IGNORECASE,
 )
 # "In a judgment of 3 May the court held": the writing is the act.
-_BY_A_WRITING = re.compile(
+_BY_A_WRITING = lazy_regex(
     r"\b(?:in|by|at)\s+(?:an?|the|its|his|her|their)?\s*(?:[\w-]+\s+){1,3}(?:of|dated)\s+$",
     re.IGNORECASE,
 )
-_ABOUT_A_TIME = re.compile(
+_ABOUT_A_TIME = lazy_regex(
     r"\b(?:for|to|than|with|like|(?:moved|postponed|changed)\s+from)\s+(?:the\s+)?$"
 )
 

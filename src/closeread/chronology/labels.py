@@ -10,15 +10,16 @@ from closeread.english import lexicon
 from closeread.english.clauses import Parse
 from closeread.english.phrases import subject_words
 from closeread.english.verbs import Word, is_gerund
+from closeread.text.patterns import lazy_regex
 from closeread.timex.values import Time
 
 _LONGEST_TEXT = 240  # characters
 _BEFORE_A_TIME = lexicon.words("on at in about around approximately or the of circa roughly")
 _DANGLING = lexicon.words("and but or that which who then so the of even")
-_BROKEN_WORD = re.compile(r"\b([A-Za-z]{2,})-[ \t]*[\r\n]\s*([a-z]+)")
+_BROKEN_WORD = lazy_regex(r"\b([A-Za-z]{2,})-[ \t]*[\r\n]\s*([a-z]+)")
 _NEARBY = 5000  # characters
-_NOTE_MARK = re.compile(r" ?\[\d{1,3}\]")
-_LOG_MESSAGE = re.compile(r'\b(?:msg|message)"?[=:] ?"([^"]+)')
+_NOTE_MARK = lazy_regex(r" ?\[\d{1,3}\]")
+_LOG_MESSAGE = lazy_regex(r'\b(?:msg|message)"?[=:] ?"([^"]+)')
 
 
 def _completed(parse: Parse, indices: list[int]) -> list[int]:

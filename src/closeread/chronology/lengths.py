@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from closeread.chronology.claims import Lasts
 from closeread.chronology.mentions import Statement
 from closeread.english import lexicon
+from closeread.text.patterns import lazy_regex
 from closeread.text.words import stem
 from closeread.timex.values import Duration
 
@@ -13,7 +14,7 @@ _HEDGE = (
     r"(?:(?:about|around|approximately|roughly|nearly|almost|over|only|just|some|a total of"
     r"|more than|the next|another)\s+)*"
 )
-_FOR_A_LENGTH = re.compile(
+_FOR_A_LENGTH = lazy_regex(
     rf"\b(?:for|last(?:ed|s|ing)|t(?:ook|akes)|spent|(?:length|duration)\b[\w\s:*]{{0,30}}?)\s*{_HEDGE}$",
     re.IGNORECASE,
 )

@@ -12,6 +12,7 @@ from closeread.chronology.verdicts import FIRM_VERDICT
 from closeread.english import lexicon
 from closeread.english.paraphrases import root
 from closeread.english.phrases import noun_phrase
+from closeread.text.patterns import lazy_regex
 from closeread.text.words import stem
 from closeread.timex.values import DAY, MINUTE
 
@@ -20,11 +21,11 @@ _TOLD_IN_ONE_PARAGRAPH, _TOLD_APART = 0.95, 0.9
 _EARLIER = lexicon.words("after following once since")
 _LATER = lexicon.words("before prior whereupon")
 _AROUND = lexicon.words("during throughout while whilst")
-_SEQUEL = re.compile(
+_SEQUEL = lazy_regex(
     r"(?:then|after\s+(?:that|this)|afterwards|subsequently|later|thereafter|next,|finally|eventually)\b",
     re.IGNORECASE,
 )
-_NOT_NEXT = re.compile(
+_NOT_NEXT = lazy_regex(
     r"(?:previously|earlier|before|prior|meanwhile|while|during|throughout|in the meantime"
     r"|initially|originally|at first)\b",
     re.IGNORECASE,

@@ -1,6 +1,5 @@
 """The words that an entry stands for, and its quotes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -11,11 +10,12 @@ from closeread.documents.document import LONGEST_QUOTE, Quote
 from closeread.english import lexicon
 from closeread.english.clauses import Clause, Parse
 from closeread.english.phrases import core_words, noun_phrase
+from closeread.text.patterns import lazy_regex
 
 _MOST_WORDS_AFTER = 12  # a verb that heads no clause
 _RELATING = lexicon.words("after before during following since throughout until upon despite")
-_OPENING = re.compile(r"[(\[\"“‘'$£€#@+<>~-]*\Z")
-_CLOSING = re.compile(r"[)\]\"”’'%°+]*")
+_OPENING = lazy_regex(r"[(\[\"“‘'$£€#@+<>~-]*\Z")
+_CLOSING = lazy_regex(r"[)\]\"”’'%°+]*")
 
 
 def words_of(passage: Passage) -> list[int]:

@@ -14,6 +14,7 @@ from closeread.english.clauses import Clause, Parse, parse
 from closeread.english.negation import find_excluded
 from closeread.english.verbs import is_adverb, is_noun, is_participle
 from closeread.temporal.analysis import Analysis
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 from closeread.text.words import stem
 from closeread.timex.values import DAY, DocumentTimes, Origin, Time
@@ -23,22 +24,22 @@ EVENT_THRESHOLD = 0.25
 _VERB_THRESHOLD = 0.1  # a word with a verb's form needs less to be taken for one
 _SHORTEST_LEAD = 200  # characters
 _TOPICS: dict[Topic, re.Pattern[str]] = {
-    "timeline": re.compile(r"time\s?line|chronolog|sequence of events|event log", re.IGNORECASE),
-    "advice": re.compile(
+    "timeline": lazy_regex(r"time\s?line|chronolog|sequence of events|event log", re.IGNORECASE),
+    "advice": lazy_regex(
         r"""action(?:s|\ items?|ables)\b(?!\ taken)|lessons?\b|learnings?
           |went\ (?:well|wrong|poorly|badly)
           |got\ lucky|recommend|follow[-\ ]?ups?\b|next\ steps|prevent|improvement|take-?aways?
           |to-?dos?\b|future\ work|going\ forward|(?:could|can)\ (?:we|be|have)""",
         re.IGNORECASE | re.VERBOSE,
     ),
-    "argument": re.compile(
+    "argument": lazy_regex(
         r"""relevant\ (?:\w+\ )*?(?:law|legal|legislation|practice|material)|^\W*the\ law\W*$
           |legal\ (?:framework|standard)|discussion|^[\W\w]{0,6}analysis\W*$|standard\ of\ review
           |references|bibliography|glossary|appendix""",
         re.IGNORECASE | re.VERBOSE,
     ),
 }
-_SALUTATION = re.compile(r"(?:Dear|Hi|Hello)\b[\w .'’-]{0,40}[,:]?")
+_SALUTATION = lazy_regex(r"(?:Dear|Hi|Hello)\b[\w .'’-]{0,40}[,:]?")
 _STATES = lexicon.words(
     "down offline unavailable unreachable unresponsive normal online operational"
 )

@@ -7,18 +7,19 @@ from closeread.datasets.examples import Status
 from closeread.english import lexicon
 from closeread.english.negation import has_negation, is_negated
 from closeread.english.verbs import Tense
+from closeread.text.patterns import lazy_regex
 from closeread.text.words import stem
 
-_ANY_DENIAL = re.compile(
+_ANY_DENIAL = lazy_regex(
     r"\b(?:no|not|never|nobody|none|nothing|neither|nor|without|cannot|unable|instead|rather"
     r"|den(?:y|ie[sd])|fail\w*|refus\w+|prevent\w*|avoid\w*|cancel\w*|negative|free|lack\w*)\b|n['’]t",
     re.IGNORECASE,
 )
-_REGRETTED = re.compile(r"\bshould(?:\s+not|\s+never|n['’]t)\s+have\s")
-_NO_OBJECT = re.compile(r"\s+no\s+(?!longer|later|earlier|sooner|more\s+than|fewer|less|\d)")
+_REGRETTED = lazy_regex(r"\bshould(?:\s+not|\s+never|n['’]t)\s+have\s")
+_NO_OBJECT = lazy_regex(r"\s+no\s+(?!longer|later|earlier|sooner|more\s+than|fewer|less|\d)")
 _FINDING = lexicon.stems("show reveal find note detect identify demonstrate indicate report")
-_SET_FOR = re.compile(r"\s+(?:for|to)\b")
-_OPEN_TASK = re.compile(r"\W{0,8}\[ \]")
+_SET_FOR = lazy_regex(r"\s+(?:for|to)\b")
+_OPEN_TASK = lazy_regex(r"\W{0,8}\[ \]")
 
 
 def settle_statuses(statement: Statement, excluded: dict[int, bool]) -> None:

@@ -1,6 +1,5 @@
 """What two mentions are compared by: the kind of event, who and what took part, and when."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from closeread.english import lexicon
 from closeread.english.paraphrases import event_root, kinds, root
 from closeread.english.phrases import is_definite, noun_phrase, subject_words
 from closeread.english.verbs import Word, is_adverb
+from closeread.text.patterns import lazy_regex
 from closeread.text.words import stem
 
 _FUNCTION_WORDS = lexicon.DETERMINERS | lexicon.PREPOSITIONS | lexicon.PRONOUNS | lexicon.BE
@@ -30,7 +30,7 @@ _ORDINALS = {
     "further": 2,
     "third": 3,
 }
-_LABEL = re.compile(r"\d+(?:\.\d+)+|[A-Za-z]+-?\d+")
+_LABEL = lazy_regex(r"\d+(?:\.\d+)+|[A-Za-z]+-?\d+")
 
 
 class When(NamedTuple):

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import closeread  # Its ChoiceReader is imported only when it is used.
 from closeread.choice.options import listed
-from closeread.choice.reader import ChoiceReader
 from closeread.choice.results import Choice
 from closeread.chronology.corrections.file import as_corrections
 from closeread.chronology.event_table import timeline_csv
@@ -123,7 +123,7 @@ def choose(arguments: Namespace) -> None:
     check_question(arguments.question)
     listed(arguments.options)
     check_outputs([arguments.html], arguments.files, json=arguments.json)
-    choice = ChoiceReader.load(arguments.model, **hardware(arguments)).choose(
+    choice = closeread.ChoiceReader.load(arguments.model, **hardware(arguments)).choose(
         {document.source: document.text for document in documents},
         arguments.question,
         arguments.options,
@@ -151,7 +151,7 @@ def demo(arguments: Namespace) -> None:
     if reader.orders_events:
         print("\n$ closeread timeline outage.txt\n")
         _print_timeline(reader.timeline(OUTAGE.text))
-    chooser = ChoiceReader.load(choice_model_in(arguments.model), **hardware(arguments))
+    chooser = closeread.ChoiceReader.load(choice_model_in(arguments.model), **hardware(arguments))
     print("\n$ closeread choose outage.txt ...\n")
     documents = {"outage.txt": OUTAGE.text}
     printing.print_choice(chooser.choose(documents, OUTAGE.blank_question, OUTAGE.options))

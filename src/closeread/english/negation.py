@@ -4,11 +4,12 @@ import re
 
 from closeread.english.lexicon import DETERMINERS
 from closeread.english.verbs import is_past_form
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 
 _REACH = 160  # characters
 _HELPER = r"(?:be|been|being|have|had|get|got|yet|ever|even|once|\w+ly|able\s+to|manage\s+to)"
-_NEGATED = re.compile(
+_NEGATED = lazy_regex(
     rf"""(?:\b(?:not|never|cannot|no\s+longer|without|neither|nor|nobody|no[-\s]one|nothing)|n['’]t
         |\b(?:fail(?:s|ed)?|refus(?:es|ed)|declined|unable|forgot|neglected|yet)\s+to
         |\binstead\s+of|\brather\s+than)
@@ -26,48 +27,48 @@ _ABSENT = (
     r"denie[sd]|negative\s+for|free\s+(?:of|from)|absence\s+of"
     r"|no\s+(?:history|evidence|signs?)\s+of"
 )
-_DENIED_ITEM = re.compile(
+_DENIED_ITEM = lazy_regex(
     rf"\b(?:{_ABSENT})\s+(?:(?!(?:{'|'.join(sorted(DETERMINERS - {'any'}))})\b)[\w-]+\s+)?$",
     re.IGNORECASE,
 )
 # What is denied here may well have happened.
-_ACCUSATION = re.compile(
+_ACCUSATION = lazy_regex(
     r"denie[sd]\s+(?:\w+ing\s+(?!or)\w|allegat|accus|charge|claim|report|rumo)"
 )
-_DENIED_LIST = re.compile(
+_DENIED_LIST = lazy_regex(
     rf"\b(?:no|without|{_ABSENT})\s+(?:{_ITEM},\s+){{0,6}}{_ITEM},?\s*\bn?or\s+"
     r"(?:(?!(?:and|but)\b)[\w-]+\b\s*){1,2}",
     re.IGNORECASE,
 )
-_NOT_A_DENIAL = re.compile(
+_NOT_A_DENIAL = lazy_regex(
     r"\bnot\s+(?:only|merely|surprisingly|unexpectedly)\s"
     r"|\b(?:should|would|could)(?:\s+not|\s+never|n['’]t)\s+have\s"  # It did happen.
     r"|(?:^|\b(?:and|that|but)\s+|,\s*)had\s+(?:(?!not|never)\w+\s+){1,3}not\s",
     re.IGNORECASE,
 )
-_ONLY_LATE = re.compile(r"[^,;.]{0,60}?\b(?:until|till)\b")
+_ONLY_LATE = lazy_regex(r"[^,;.]{0,60}?\b(?:until|till)\b")
 _EXCLUDED = r"(?:rul(?:e[ds]?|ing)\s+out|exclude[ds]?)"
 # "A stroke was ruled out", "could not rule out a stroke"
 _EXCLUSIONS = (
-    re.compile(
+    lazy_regex(
         rf"\b(?P<item>[\w-]+)\s+(?P<helpers>(?:(?:was|were|is|are|has|have|had|can|could|cannot|not"
         rf"|be|been|\w+ly|\w+n['’]t|yet)\s+){{1,4}}){_EXCLUDED}\b(?!\s+from)",
         re.IGNORECASE,
     ),
-    re.compile(
+    lazy_regex(
         rf"(?P<helpers>(?:\b(?:not|cannot|to)\s+|n['’]t\s+)?)\b{_EXCLUDED}\s+(?!from|by|on|in|as)"
         r"(?:(?:an?|any|the)\s+)?(?:[\w-]+\s+(?=[\w-]+\s*(?:[.,;]|$)))?(?P<item>[\w-]+)",
         re.IGNORECASE,
     ),
 )
 # "Transfusions: None", as a form or a note has it.
-_ANSWERED_NO = re.compile(
+_ANSWERED_NO = lazy_regex(
     r"""(?P<item>[^\W\d][\w-]*)(?:\(s\))?[\s*]*[:=?|\t][\s*|]*
       (?:none|no|nil|denie[sd]|negative|absent|never|not\s+(?:done|given|required|performed|seen))
       (?:\s+(?:reported|noted|known|given|seen|required))?\b[\ \t*]*(?:[.,;|\r\n]|$)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_STATED_ABSENT = re.compile(
+_STATED_ABSENT = lazy_regex(
     r"\b(?:negative\s+for|free\s+(?:of|from))\s+(?:any\s+)?(?P<item>[^\W\d][\w-]*)\s*(?:[.,;]|$)"
 )
 

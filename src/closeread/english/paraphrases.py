@@ -1,8 +1,8 @@
 """Keys by which two wordings of one event meet: "removal" and "removed", "revert" and "undo"."""
 
-import re
 from functools import lru_cache
 
+from closeread.text.patterns import lazy_regex
 from closeread.text.words import stem
 
 _DERIVED = """
@@ -64,7 +64,7 @@ meet conference hearing;
 offer propose figure quote;
 change modify alter edit
 """
-_SUFFIX = re.compile(r"(?<=.{4})(?:ment|at|ur|eri|al|anc|enc|ion|it|e|i)$")
+_SUFFIX = lazy_regex(r"(?<=.{4})(?:ment|at|ur|eri|al|anc|enc|ion|it|e|i)$")
 _PHRASAL = {"rollback": "roll_back", "rollout": "roll_out", "failover": "fail_over"}
 _PARTICLES = frozenset(
     ["back", "out", "over", "down", "away", "in", "round", "off", "live", "home"]

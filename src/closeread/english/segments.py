@@ -1,11 +1,11 @@
 """A sentence's words, cut into stretches at its punctuation and connectives."""
 
-import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from closeread.english import lexicon
 from closeread.english.verbs import Word, find_verb, is_gerund
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 from closeread.text.words import WORD
 
@@ -19,9 +19,9 @@ _OPENERS = SUBJECTS | {"there"}
 RELATIVES = lexicon.words("which who whom whose where")
 _BEFORE_GERUNDS = lexicon.words("by without despite upon")  # and "instead of"
 _LINKS = COORDINATORS | _SUBORDINATORS | RELATIVES
-_OPENING = re.compile(r"[:.|\]\"“—–-]")
-_PAUSE = re.compile(r"[,;:|—]|\s[-–]+\s")
-_STOP = re.compile(r"[;|]")
+_OPENING = lazy_regex(r"[:.|\]\"“—–-]")
+_PAUSE = lazy_regex(r"[,;:|—]|\s[-–]+\s")
+_STOP = lazy_regex(r"[;|]")
 
 
 @dataclass(frozen=True)

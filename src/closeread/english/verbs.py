@@ -1,11 +1,11 @@
 """Which words of a sentence are verbs, and in what tense."""
 
-import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from closeread.english import lexicon
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 from closeread.text.words import stem
 
@@ -22,8 +22,8 @@ _NOT_GERUNDS = lexicon.words(
     existing remaining"""
 )
 _NOT_ADVERBS = lexicon.words("family supply reply apply july italy assembly anomaly fly rely ally")
-_NOUN_ENDING = re.compile(r"(?:tion|sion|ment|ance|ence|ure|ery|age|val|ity|ness|sis|my|py|phy)s?$")
-_ONLY_NOUNS = re.compile(r"(?:tion|sion|ment|ity|ness|sis|my|py|phy|surgery)s?$")
+_NOUN_ENDING = lazy_regex(r"(?:tion|sion|ment|ance|ence|ure|ery|age|val|ity|ness|sis|my|py|phy)s?$")
+_ONLY_NOUNS = lazy_regex(r"(?:tion|sion|ment|ity|ness|sis|my|py|phy|surgery)s?$")
 _OBJECTS = lexicon.DETERMINERS | lexicon.words("it him them us me that")
 _MODIFIED = lexicon.DETERMINERS | lexicon.PREPOSITIONS | {"s"}
 _COMMON_PRESENT = lexicon.stems(

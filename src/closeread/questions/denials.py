@@ -7,13 +7,14 @@ import numpy as np
 from closeread.english.negation import find_excluded
 from closeread.questions.index import Index, Passage, Search
 from closeread.questions.likeness import SYNONYM, Term, are_opposite
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 
 _PASSAGES = 5
 _LEAST_SHARE, _BEHIND_THE_BEST = 0.5, 0.12  # of the question's words
 _ALIKE = 0.5
 _REACH = 70  # characters
-_DENIAL = re.compile(
+_DENIAL = lazy_regex(
     r"""(?:\b(?:no|not(?!\s+(?:only|until))|never|none|neither|nor|without|nobody|cannot
       |(?:unable|failed|refused|declined)\s+to|instead\s+of|negative\s+for)\b|n['’]t)
     (?:(?!\b(?:and|but|so|which|when|until|because|after|before|while)\b)[^,;:.()|])*$""",

@@ -3,13 +3,14 @@
 import re
 
 from closeread.questions.phrases import AUXILIARY
+from closeread.text.patterns import lazy_regex
 
 
 def _form(pattern: str) -> re.Pattern[str]:
     """A space in `pattern` stands for any white space; line ends and indentation for nothing."""
     # A run is taken whole, or trying each way to share it out would take minutes.
     plain = re.sub(r"\n\s*", "", pattern).replace(" ", r"(?<!\s)\s++")
-    return re.compile(plain, re.IGNORECASE | re.DOTALL)
+    return lazy_regex(plain, re.IGNORECASE | re.DOTALL)
 
 
 _OPENING = rf"(?:what|which|when|who|whom|whose|where|why|how|{AUXILIARY})\b"

@@ -1,6 +1,5 @@
 """How long something lasted, or how long it was from one event to another."""
 
-import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -19,11 +18,12 @@ from closeread.questions.outcomes import Result, not_found, quote_of, unknown
 from closeread.questions.queries import HowLong
 from closeread.questions.times import time_in
 from closeread.temporal.results import Reply
+from closeread.text.patterns import lazy_regex
 from closeread.timex.grammar.durations import find_durations
 from closeread.timex.periods import describe
 from closeread.timex.values import DAY, HOUR, MINUTE, Origin, Period
 
-_DISTANCE = re.compile(r"\d[\s-]*(?:ft|feet|foot|inch|[ckm]?m\b|\w*met(?:re|er)|yard|mile|page)")
+_DISTANCE = lazy_regex(r"\d[\s-]*(?:ft|feet|foot|inch|[ckm]?m\b|\w*met(?:re|er)|yard|mile|page)")
 _ROUGH = "about "
 _NAMED = 0.25  # the least share of its words
 _MONTH, _YEAR = 2_629_746, 31_556_952  # on average

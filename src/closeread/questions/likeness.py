@@ -10,6 +10,7 @@ import numpy as np
 
 from closeread.arrays import Floats
 from closeread.questions import synonyms
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 from closeread.text.words import content_stems, stem
 
@@ -20,12 +21,12 @@ _PART, _WITHOUT_PARTICLE = 0.7, 0.5
 # Cosines at which word embeddings start to count, and count as much as they ever do.
 _UNRELATED, _CLOSE, _MOST_BY_EMBEDDING = 0.3, 0.6, 0.65
 _OPENING = 7  # letters
-_TERM = re.compile(r"\w+(?:(?:-|(?<=\d)[.,:](?=\d))\w+)*")
+_TERM = lazy_regex(r"\w+(?:(?:-|(?<=\d)[.,:](?=\d))\w+)*")
 _PARTICLES = frozenset(["up", "down", "out", "off", "back", "over", "away", "in", "on", "live"])
 _PARTICLES |= {"aside", "into", "go", "way", "round", "know", "for", "apart", "behind"}
 _MOVABLE = frozenset(["up", "down", "out", "off", "back", "away"])  # as in "rolled it back"
 # Endings as the stemmer leaves them: "recoveri", "departur".
-_ENDING = re.compile(r"(?<=\w{4})(?:at|it|ion|ment|[ae]nc|ur|ag|al|er|e)$|(?<=\w{5})eri$")
+_ENDING = lazy_regex(r"(?<=\w{4})(?:at|it|ion|ment|[ae]nc|ur|ag|al|er|e)$|(?<=\w{5})eri$")
 _NUMBERS = {"two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7"}
 _NUMBERS |= {"eight": "8", "nine": "9", "ten": "10"}
 

@@ -1,6 +1,5 @@
 """How well each entry fits some words: by its wording, and by the extractive reader."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from closeread.chronology.results import Entry
 from closeread.english.phrases import subject_words
 from closeread.extractive.reader import ExtractiveReader
 from closeread.questions.index import Index, Search, is_light
+from closeread.text.patterns import lazy_regex
 from closeread.timex.gregorian import MONTHS
 
 _PASSAGES = 30  # whose mentions are compared word by word
@@ -24,7 +24,7 @@ _FIRST_READING, _SECOND_READING, _SETTLED = 6, 10, 0.9
 _IN_PASSAGE, _JUST_BEFORE, _ELSEWHERE = 0.7, 0.35, 0.6
 _HEAD, _READER, _ODDS_SCALE = 0.25, 0.4, 3.0
 _NAMES_ALONE, _DATED = 0.2, 0.08
-_BACKGROUND = re.compile(r"\b(?:after|before|during|since|until|following|prior to)(?: \S+){0,2} $")
+_BACKGROUND = lazy_regex(r"\b(?:after|before|during|since|until|following|prior to)(?: \S+){0,2} $")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,16 +1,16 @@
 """ "The second time", "again", "the last visit": one of several like events."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from closeread.questions.matching import Match
+from closeread.text.patterns import lazy_regex
 
 _NAMES = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
 _NUMBERS = {name: number for number, name in enumerate(_NAMES, start=1)}
 _NUMBERS |= {"1st": 1, "2nd": 2, "3rd": 3, "initial": 1, "original": 1, "initially": 1}
 _NUMBERS |= {"again": 2, "repeat": 2, "last": -1, "final": -1, "latest": -1}
 # Lower case only: "First National" is a name. "Last night" and "the 3rd of May" are times.
-_ORDINAL = re.compile(
+_ORDINAL = lazy_regex(
     rf"\b({'|'.join(_NUMBERS)})\b"
     r"(?! (?:of |night|week|month|year|\w+day|floor|degree"
     r"|aid|patient|case|officer|[A-Z][a-z]+ \d))"

@@ -6,11 +6,12 @@ from closeread.english import lexicon
 from closeread.english.verbs import is_adverb, is_gerund, is_participle
 from closeread.questions.queries import Phrase
 from closeread.temporal.questions import Direction
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 from closeread.text.words import find_words
 
 AUXILIARY = r"(?:(?:did|does|do|was|were|is|are|has|have|had|would|could|should)(?:n['’]t)?|will)"
-CONNECTIVE = re.compile(
+CONNECTIVE = lazy_regex(
     r"""\b(?:
       (?P<before>before|prior\s+to|earlier\s+than|ahead\s+of|by\s+the\s+time|preced(?:e[ds]?|ing)
         (?!\s+by)|followed\s+by)
@@ -21,11 +22,11 @@ CONNECTIVE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _EDGE = ' \t\r\n,;:?.!"“”—–'
-_AND = re.compile(r",?\s+(?:and|&)\s+", re.IGNORECASE)
-_TO = re.compile(r"\s+(?:(until|till|up\s+to|through\s+to)|to|through)\s+", re.IGNORECASE)
-_OR = re.compile(r",?\s+(?:or|vs\.?|versus)\s+", re.IGNORECASE)
-_ORDINAL_ALONE = re.compile(r"(?:\w+ )?(?:first|second|third|fourth|last|\d+(?:st|nd|rd|th))", re.I)
-_ORDINAL = re.compile(r"\b(?:first|second|third|fourth|fifth|last|final|\d+(?:st|nd|rd|th)) ", re.I)
+_AND = lazy_regex(r",?\s+(?:and|&)\s+", re.IGNORECASE)
+_TO = lazy_regex(r"\s+(?:(until|till|up\s+to|through\s+to)|to|through)\s+", re.IGNORECASE)
+_OR = lazy_regex(r",?\s+(?:or|vs\.?|versus)\s+", re.IGNORECASE)
+_ORDINAL_ALONE = lazy_regex(r"(?:\w+ )?(?:first|second|third|fourth|last|\d+(?:st|nd|rd|th))", re.I)
+_ORDINAL = lazy_regex(r"\b(?:first|second|third|fourth|fifth|last|final|\d+(?:st|nd|rd|th)) ", re.I)
 _OPENERS = lexicon.DETERMINERS | lexicon.PRONOUNS | {"when"}
 
 
@@ -79,7 +80,7 @@ def alternatives(span: Span) -> tuple[Phrase, ...]:
     joins = list(_OR.finditer(span.text))
     if not joins:
         return ()
-    commas = re.compile(r",\s+(?=(?:the|an?|his|her|their|its)\s)", re.IGNORECASE)
+    commas = lazy_regex(r",\s+(?=(?:the|an?|his|her|their|its)\s)", re.IGNORECASE)
     cuts = [*commas.finditer(span.text, 0, joins[0].start()), *joins]
     starts, ends = [0, *(one.end() for one in cuts)], [*(one.start() for one in cuts), None]
     parts = [cut(span, start, end) for start, end in zip(starts, ends, strict=True)]

@@ -1,19 +1,19 @@
 """Which questions the paper's network answers: those of TORQUE's kind, on a passage as short."""
 
-import re
 from functools import lru_cache
 from itertools import islice
 
 from closeread.questions.likeness import root
 from closeread.questions.queries import Fact, Phrase, Query, Related
 from closeread.temporal.questions import ParsedQuestion, has_connective
+from closeread.text.patterns import lazy_regex
 from closeread.text.words import WORD, content_stems
 from closeread.timex.asked import read_asked
 from closeread.timex.values import DocumentTimes
 
 _SHORT_TEXT_WORDS = 130
 _LONGEST_TIME = 7  # words
-_EXACT = re.compile(r"\d|noon|midnight")
+_EXACT = lazy_regex(r"\d|noon|midnight")
 _NO_TIMES = DocumentTimes(
     times=[], durations=[], settings={}, written=None, usual_offset=None, warnings=[]
 )

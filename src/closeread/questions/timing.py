@@ -1,6 +1,5 @@
 """When an event happened: on the calendar, or in the text's own words."""
 
-import re
 from dataclasses import replace
 
 from closeread.chronology.chronology import Chronology
@@ -14,11 +13,12 @@ from closeread.questions.outcomes import Result, not_found, quote_of, unknown
 from closeread.questions.queries import When
 from closeread.questions.times import day_of, time_in
 from closeread.temporal.results import Reply
+from closeread.text.patterns import lazy_regex
 from closeread.timex.periods import describe, iso
 from closeread.timex.values import Time
 
 _NOTES = {"future": " (yet to come)", "uncertain": " (if it happened)"}
-_RELATIVE = re.compile(
+_RELATIVE = lazy_regex(
     r"(?i)(?:\w+ ){0,3}?(?:after|before|during|while|when|upon|on|at|following|prior)"
     r"(?: [^ ,]+){1,9}"
 )

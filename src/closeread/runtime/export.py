@@ -22,10 +22,16 @@ from torch import nn
 from closeread.arrays import Arrays
 from closeread.encoder.network import AdaptedLinear, EncoderLayer, as_tensors
 from closeread.runtime.attention_graph import DOMAIN, attention_nodes, attention_placeholder
-from closeread.runtime.filling import CALIBRATION, GRAPH_WEIGHTS, PLAN, graph_file
+from closeread.runtime.filling import (
+    CALIBRATION,
+    GRAPH_WEIGHTS,
+    PLAN,
+    graph_file,
+    question_graph_file,
+)
 from closeread.runtime.int8_graph import Linear, calibrate, int8_linear
 from closeread.runtime.nodes import CONTRIB
-from closeread.runtime.optional_graph import make_optional
+from closeread.runtime.question_graph import split_off_questions
 from closeread.runtime.torch_engine import OneSequence, merge_adapters
 
 _OPSET = 23  # The first with a fused Attention operator.
@@ -38,7 +44,7 @@ def export(network: nn.Module, examples: Sequence[Arrays]) -> dict[str, bytes]:
 
     Every axis that may vary must be longer than 1 in `examples[0]`; all calibrate int8.
     The encoder's maps run in int8, and those whose names start with one of `network.int8_heads`.
-    What depends on `network.question_inputs` is run only when a question is asked.
+    What depends on `network.question_inputs` goes into a second graph.
     """
     merge_adapters(network.cpu().eval().requires_grad_(False))
     linears: dict[str, Linear] = {}
@@ -55,8 +61,8 @@ def export(network: nn.Module, examples: Sequence[Arrays]) -> dict[str, bytes]:
     for precision, quantised in (("fp32", {}), ("int8", linears)):
         graph = copy.deepcopy(traced)
         plans[precision] = _place_weights(graph, shapes, quantised)
-        if question_inputs := getattr(network, "question_inputs", ()):
-            make_optional(graph.graph, question_inputs)
+        if second := split_off_questions(graph, getattr(network, "question_inputs", ())):
+            files[question_graph_file(precision)] = second.SerializeToString()
         files[graph_file(precision)] = graph.SerializeToString()
     return files | {PLAN: json.dumps(plans, separators=(",", ":")).encode()}
 

@@ -16,6 +16,7 @@ from closeread.runtime.folder import ModelFolder
 PLAN = "graph.json"
 CALIBRATION = "calibration.safetensors"
 GRAPH_WEIGHTS = "weights.bin"
+HANDED_ON = "handed_on."  # starts the names of the outputs that only the question graph reads
 # x86 CPUs without VNNI add the products of two neighbouring inputs in 16 bits. An activation is
 # at most 255, so that sum can't saturate while no weight, and no such pair's sum, is above this.
 WEIGHT_LEVELS = 127
@@ -23,6 +24,10 @@ WEIGHT_LEVELS = 127
 
 def graph_file(precision: str) -> str:
     return f"graph-{precision}.onnx"
+
+
+def question_graph_file(precision: str) -> str:
+    return f"questions-{precision}.onnx"
 
 
 def _product(left: Floats, right: Floats) -> Floats:

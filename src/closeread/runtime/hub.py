@@ -27,6 +27,12 @@ def local_folder(name: str, is_path: bool = False) -> Path | None:
 
 def fetch(repo: str, revision: str | None, filenames: Sequence[str]) -> Path | None:
     """The first of `filenames` that the repository has, or None if it has none of them."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    # The cache's documented layout. Importing the whole client would be a tenth of our start-up.
+    folder = Path(HF_HUB_CACHE, f"models--{repo.replace('/', '--')}", "snapshots")
+    if revision and (path := folder / revision / filenames[0]).is_file():
+        return path
     from huggingface_hub import try_to_load_from_cache
 
     cached = [try_to_load_from_cache(repo, name, revision=revision) for name in filenames]

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import shutil
+import threading
 import zlib
 from pathlib import Path
 
@@ -14,7 +15,13 @@ from filelock import FileLock
 from closeread.arrays import Arrays, Floats
 from closeread.errors import ModelError
 from closeread.runtime.engine import ASKED
-from closeread.runtime.filling import GRAPH_WEIGHTS, graph_file, graph_weights
+from closeread.runtime.filling import (
+    GRAPH_WEIGHTS,
+    HANDED_ON,
+    graph_file,
+    graph_weights,
+    question_graph_file,
+)
 from closeread.runtime.folder import ModelFolder
 from closeread.runtime.portable_graph import portable
 from closeread.storage import write_atomically
@@ -32,18 +39,29 @@ def cache_folder() -> Path:
 
 
 class Session:
+    """A question graph is opened only when a question is asked, which spares time and memory."""
+
     def __init__(self, model: ModelFolder, precision: str, threads: int) -> None:
         if graph_file(precision) not in model.digests:
             raise ModelError(f"{model.path} has no {precision} graph: use --device torch")
+        self._model, self._precision, self._threads = model, precision, threads
+        self._first = self._open(portable((model.path / graph_file(precision)).read_bytes()))
+        # Read now, so that a folder that is trained again can't give us half of another model.
+        name = question_graph_file(precision)
+        self._question_graph = (model.path / name).read_bytes() if name in model.digests else b""
+        self._questions: _Graph | None = None
+        self._opening = threading.Lock()
+
+    def _open(self, graph: bytes) -> "_Graph":
         onnxruntime.disable_telemetry_events()  # for a program that imported it before closeread
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = self._threads
         options.log_severity_level = 3
         # Every input has a new shape, so planned memory patterns would only pile up.
         options.enable_mem_pattern = False
         options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
-            folder = cached_weights(model, precision)
+            folder = cached_weights(self._model, self._precision)
             key = "session.model_external_initializers_file_folder_path"
             options.add_session_config_entry(key, str(folder))
         except OSError as error:
@@ -51,17 +69,28 @@ class Session:
                 "Can't write to %s (%s), so every start is slow. Set %s to another folder",
                 *(cache_folder(), error.strerror, CACHE_VARIABLE),
             )
-            content = np.frombuffer(b"".join(graph_weights(model, precision)), np.uint8)
+            content = np.frombuffer(b"".join(graph_weights(self._model, self._precision)), np.uint8)
             options.add_external_initializers_from_files_in_memory(
                 [GRAPH_WEIGHTS], [content], [len(content)]
             )
-        graph = portable((model.path / graph_file(precision)).read_bytes())
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-        self._inputs = [one.name for one in self._session.get_inputs()]
-        self._outputs = [one.name for one in self._session.get_outputs()]
+        return _Graph(onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"]))
 
     def __call__(self, inputs: Arrays) -> dict[str, Floats]:
-        inputs = {ASKED: np.array(True), **inputs}
+        outputs = self._first(inputs)
+        if self._question_graph and inputs.get(ASKED, True):
+            with self._opening:
+                self._questions = self._questions or self._open(self._question_graph)
+            outputs |= self._questions(inputs | outputs)
+        return {name: one for name, one in outputs.items() if not name.startswith(HANDED_ON)}
+
+
+class _Graph:
+    def __init__(self, session: onnxruntime.InferenceSession) -> None:
+        self._session = session
+        self._inputs = [one.name for one in session.get_inputs()]
+        self._outputs = [one.name for one in session.get_outputs()]
+
+    def __call__(self, inputs: Arrays) -> dict[str, Floats]:
         outputs = self._session.run(None, {name: inputs[name] for name in self._inputs})
         return dict(zip(self._outputs, outputs, strict=True))
 

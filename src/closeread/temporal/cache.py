@@ -8,7 +8,6 @@ import hashlib
 import json
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
@@ -20,7 +19,6 @@ from safetensors.numpy import load, save
 
 from closeread.documents.document import Document
 from closeread.errors import InputError
-from closeread.progress import shown
 from closeread.storage import write_atomically
 from closeread.temporal.analysis import Analysis
 from closeread.text.spans import Span
@@ -117,30 +115,3 @@ class AnalysisCache:
     def _path(self, key: str) -> Path:
         # Hidden, so that a cache inside a case's folder is not taken for its documents.
         return self.folder / f".{key}.analysis"
-
-
-def analysed(
-    documents: Sequence[Document],
-    analyse: Callable[[Document], Analysis],
-    fingerprint: str,
-    stored: AnalysisCache | None,
-    memory: dict[str, Analysis] | None,
-) -> Iterator[tuple[Document, Analysis]]:
-    """`analyse` gets only those that are neither `stored` nor in `memory`, which keeps no other."""
-    unused = set(memory or ())
-    for document in shown(documents, "document"):
-        key = analysis_key(document, fingerprint) if stored or memory is not None else ""
-        analysis = memory.get(key) if memory else None
-        if analysis is None and stored:
-            analysis = stored.get(key, document.prose)
-        if analysis is None:
-            analysis = analyse(document)
-            if stored:
-                stored.put(key, analysis)
-        if memory is not None:
-            memory[key] = analysis
-            unused.discard(key)
-        yield document, analysis
-    if memory:
-        for key in unused:
-            del memory[key]

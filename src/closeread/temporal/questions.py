@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Literal, cast
 
 from closeread.datasets.examples import Direction as Direction
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 from closeread.text.words import find_words, stem
 
@@ -19,7 +20,7 @@ _CONTRACTED = {"t": "not", "won": "will", "ll": "will", "ve": "have"}
 Modality = Literal["actual", "future", "uncertain", "negated"]
 Tense = Literal["finished", "past", "ongoing", "future"]
 
-_STRONG = re.compile(
+_STRONG = lazy_regex(
     r"""\b(?:
       (?P<before>before|prior\s+to|earlier\s+than|ahead\s+of|followed\s+by|until|till
         |preced(?:e[ds]?|ing)(?!\s+by)|le(?:d|ads?|ading)\s+(?:up\s+)?to|by\s+the\s+time
@@ -33,29 +34,29 @@ _STRONG = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # These words have other uses, so they count only where the question has no strong connective.
-_WEAK = re.compile(
+_WEAK = lazy_regex(
     r"""\b(?:(?P<after>once)|(?P<during>when|as|(?:at|on|in)(?=\s+(?:the\s+)?(?:\d|noon|midnight
       |(?-i:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)
     ))))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _OPPOSITE: dict[Direction, Direction] = {"before": "after", "after": "before", "during": "during"}
-_QUESTION_WORD = re.compile(r"\b(?:what|which|who|whom|whose|where|why|how)\b", re.IGNORECASE)
-_SUBJECT = re.compile(r"\b(?:what|which)(?: \w+)? (?:was|were|is|are|did|does|do) ", re.IGNORECASE)
-_QUALIFIER = re.compile(r",?\s+(?:but|and\s+(?:is\s+|are\s+)?still)\b|[\s?.!]*$", re.IGNORECASE)
-_THEN = re.compile(r"\b(?:next|afterwards?|then)\W*$", re.IGNORECASE)
+_QUESTION_WORD = lazy_regex(r"\b(?:what|which|who|whom|whose|where|why|how)\b", re.IGNORECASE)
+_SUBJECT = lazy_regex(r"\b(?:what|which)(?: \w+)? (?:was|were|is|are|did|does|do) ", re.IGNORECASE)
+_QUALIFIER = lazy_regex(r",?\s+(?:but|and\s+(?:is\s+|are\s+)?still)\b|[\s?.!]*$", re.IGNORECASE)
+_THEN = lazy_regex(r"\b(?:next|afterwards?|then)\W*$", re.IGNORECASE)
 # Lower case only: "May" and "Will" are a month and a name.
 _MODALITIES: tuple[tuple[Modality, re.Pattern[str]], ...] = (
-    ("negated", re.compile(r"(?i)\b(?:not(?! long)|never|fail\w* to)\b|n['’]t\b")),
-    ("uncertain", re.compile(r"\b(?:might|may|could|would|should|possibly|probably|likely)\b")),
-    ("future", re.compile(r"\b(?:will|going to|future|planned|scheduled)\b")),
+    ("negated", lazy_regex(r"(?i)\b(?:not(?! long)|never|fail\w* to)\b|n['’]t\b")),
+    ("uncertain", lazy_regex(r"\b(?:might|may|could|would|should|possibly|probably|likely)\b")),
+    ("future", lazy_regex(r"\b(?:will|going to|future|planned|scheduled)\b")),
 )
-_OTHER_QUESTION = re.compile(
+_OTHER_QUESTION = lazy_regex(
     r"\W*(?:who|whom|whose|where|why|how|(?:at )?what (?:time|date|day)|when)\b"
     r"|\W*(?:is|are|was|were|do|does|did|has|have|had)\b(?! (?:there )?(?:any|some)thing)",
     re.IGNORECASE,
 )
-_TEMPORAL_CUE = re.compile(
+_TEMPORAL_CUE = lazy_regex(
     r"""\b(?:(?:happ?en|occ?ur|beg[aiu]n|start|finish|continu|caus|result|expect|fail)\w*|events?
       |end(?:s|ed)?|ongoing|going\ on|underway|t(?:ake|akes|aken|aking|ook)\ place|next|first|last
       |now|then|past|future|plans?|still|already|afterwards?|beforehand|meanwhile|earlier|later)\b""",
@@ -63,11 +64,11 @@ _TEMPORAL_CUE = re.compile(
 )
 _EVENTS = r"(?:what|which)(?: events?)?"
 _TENSES: tuple[tuple[Tense, re.Pattern[str]], ...] = (
-    ("finished", re.compile(rf"{_EVENTS} (?:has|have) (?:already )?(?:finished|ended)")),
-    ("past", re.compile(rf"{_EVENTS} (?:has|have) already happened")),
-    ("ongoing", re.compile(rf"{_EVENTS} (?:has|have) begun but (?:has |have )?not finished")),
-    ("ongoing", re.compile(rf"{_EVENTS} (?:is|are) (?:happening now|still going on|ongoing)")),
-    ("future", re.compile(rf"{_EVENTS} will happen in the future")),
+    ("finished", lazy_regex(rf"{_EVENTS} (?:has|have) (?:already )?(?:finished|ended)")),
+    ("past", lazy_regex(rf"{_EVENTS} (?:has|have) already happened")),
+    ("ongoing", lazy_regex(rf"{_EVENTS} (?:has|have) begun but (?:has |have )?not finished")),
+    ("ongoing", lazy_regex(rf"{_EVENTS} (?:is|are) (?:happening now|still going on|ongoing)")),
+    ("future", lazy_regex(rf"{_EVENTS} will happen in the future")),
 )
 
 

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from closeread.text.patterns import lazy_regex
+
 LINE_ENDS = "\r\n\x0b\x0c\x85\u2028\u2029"
-_LINE = re.compile(rf"([^{LINE_ENDS}]*+)(?:\r{{0,2}}\n|[{LINE_ENDS}]|\Z)")
+_LINE = lazy_regex(rf"([^{LINE_ENDS}]*+)(?:\r{{0,2}}\n|[{LINE_ENDS}]|\Z)")
 # ">5%" and ">= 3" are comparisons.
 QUOTE_MARKS = r"(?:[ \t]*+>(?![=\d]))"
-_MARGIN = re.compile(rf"({QUOTE_MARKS}*+)([\s\ufeff]*+)")
+_MARGIN = lazy_regex(rf"({QUOTE_MARKS}*+)([\s\ufeff]*+)")
 
 MONTH = (
     r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -33,7 +35,7 @@ DATE_AND_CLOCK = rf"{DATE}(?:T|:|,?\s{{1,5}}(?:(?:at|@|-|–)\s)?){CLOCK}(?:\s\d
 STAMP = rf"(?:{DATE_AND_CLOCK}|{CLOCK}(?:,?\s{DATE})?|{DATE})"
 _PERIOD = rf"(?:(?:{MONTH}\s)?[12]\d{{3}}|{WEEKDAY}|\d\d?/\d\d?|(?i:day|week|pod)\s?\d{{1,3}})"
 # "14:05 Site down" and "3 May 2019: sold", but not "3 May 2019 was the last day".
-TIMED = re.compile(
+TIMED = lazy_regex(
     rf"""[\[(~≈]?\s?(?:
         (?:{DATE_AND_CLOCK}|{CLOCK})(?!\w)
       | (?>{DATE})[\])]?(?=\s*+(?:[:|–—]|-+\s)|\t|\s\s|\s[A-Z]|\s\d{{4}}:\s)
@@ -43,30 +45,30 @@ TIMED = re.compile(
     re.VERBOSE,
 )
 # Prose may open like this too, so it takes two such lines to make a list.
-DATED = re.compile(
+DATED = lazy_regex(
     rf"""(?:{DATE}|{_PERIOD}|[012]\d[0-5]\d|T\ ?[+-]\ ?\d\w*
          |(?i:approx\.?|about|around|at|ca?\.|UTC|GMT)\ {CLOCK})[:,]?\s""",
     re.VERBOSE,
 )
-BULLET = re.compile(
+BULLET = lazy_regex(
     r"""(?: [-*+–—]\s++ | [•◦▪▫‣●○■·\uf0b7\uf0a7]\s*+
           # A problem in a clinical note: "# AKI: Creatinine peaked on 3/6."
           | \#\ ?(?=[A-Z][^:]{1,40}+:\s.{0,200}?(?:[a-z]{3}|\d)\.(?:\s|$))
         )(?:\[[ xX]\]\s++)?(?=\S)""",
     re.VERBOSE,
 )
-NUMBER = re.compile(
+NUMBER = lazy_regex(
     r"""(?: \(?(?P<number>\d{1,3}|[a-z]|[ivx]{2,5})\) | (?P<dotted>\d{1,3}|[a-z]|[ivx]{2,5})\.
           | \[\d{1,3}\](?=\s++[A-Z]) | ¶\s?\d{1,3}\.?
           | [1-9]\d?(?:\.[1-9]\d?){1,3}\.?(?=\s++[A-Z][a-z])
         )(?<!^v\.)(?<!^[cp]\.)(?:\s++(?=\S)|(?<=\d\.)(?=[A-Z][a-z]))""",
     re.VERBOSE,
 )
-FIELD = re.compile(
+FIELD = lazy_regex(
     r"(?!(?:The|An?|I|We|He|She|It|They|This|There|As|On|At|In|But|And)\s)"
     r"(?P<name>[A-Z][\w/&'’-]{0,30}+(?:\ [\w/&'’()#-]{1,20}+){0,3})\.?\s{0,2}:(?=\s)"
 )
-_CLOSED = re.compile(r"""[.!?…]["'”’)\]*_]*(?:(?<!\d\.)\d\d?|\s?\[\d+\]|&#x0D;)?$""")
+_CLOSED = lazy_regex(r"""[.!?…]["'”’)\]*_]*(?:(?<!\d\.)\d\d?|\s?\[\d+\]|&#x0D;)?$""")
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 from closeread.timex.arithmetic import day_of, days, has_dates, is_on_a_day, length
 from closeread.timex.context.anchors import Anchor, Context, Origins, Resolved
@@ -26,11 +27,11 @@ from closeread.timex.spelling import respell
 from closeread.timex.values import DAY, HOUR, DocumentTimes, Origin, Period, Time, Trace
 
 _PREPOSITION = r"on|at|in|during|from|between|since|until|till|by|before|after|prior\s+to"
-_LEADS = re.compile(rf"\W*(?:{_PREPOSITION})\b", re.IGNORECASE)
-_FILLER = re.compile(
+_LEADS = lazy_regex(rf"\W*(?:{_PREPOSITION})\b", re.IGNORECASE)
+_FILLER = lazy_regex(
     rf"(?:\W|\b(?:{_PREPOSITION}|the|of|about|around|approximately|year|month)\b)*+", re.IGNORECASE
 )
-_PART = re.compile(rf"\W*(?:(?:in|at|during)\s+)?(?:the\s+)?({'|'.join(PARTS_OF_DAY)})\W*", re.I)
+_PART = lazy_regex(rf"\W*(?:(?:in|at|during)\s+)?(?:the\s+)?({'|'.join(PARTS_OF_DAY)})\W*", re.I)
 _LONGEST_PHRASE = 120
 
 

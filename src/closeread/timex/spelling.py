@@ -3,18 +3,19 @@
 import re
 from dataclasses import dataclass
 
+from closeread.text.patterns import lazy_regex
 from closeread.timex.gregorian import MONTHS, WEEKDAYS
 
 _SOFT_HYPHEN = "\u00ad"
 _PLAIN = str.maketrans({"‐": "-", "‑": "-", "‒": "-", "\u200b": " ", "\u2060": " ", "\ufeff": " "})
-_ODD_SPACE = re.compile(r"[^\S \t\r\n]")
-_BROKEN_WORD = re.compile(
+_ODD_SPACE = lazy_regex(r"[^\S \t\r\n]")
+_BROKEN_WORD = lazy_regex(
     rf"\b[A-Za-z]{{1,12}}(?:(?:{_SOFT_HYPHEN}|-[ \t]?[\r\n])\s{{0,80}}[A-Za-z]{{1,12}}){{1,4}}"
 )
-_BROKEN_NUMBER = re.compile(
+_BROKEN_NUMBER = lazy_regex(
     r"\b\d{1,4}(?:[-/]\w{1,3})?[-/](?P<gap>[ \t]?[\r\n]\s{0,80})[\w/-]{1,12}"
 )
-_WHOLE_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-/](?:\d\d?|[A-Za-z]{3})[-/]\d{4}")
+_WHOLE_DATE = lazy_regex(r"\d{4}-\d\d-\d\d|\d\d?[-/](?:\d\d?|[A-Za-z]{3})[-/]\d{4}")
 _WORDS = """yesterday today tomorrow tonight morning afternoon evening midnight midday minute second
     later earlier following previous before after summer autumn winter weekend decade century
     beginning approximately about around between until postoperative hospital quarter"""

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
+from closeread.text.patterns import lazy_regex
 from closeread.timex.gregorian import civil
 from closeread.timex.values import DAY, HOUR, MINUTE
 
@@ -50,9 +51,9 @@ _NO_ZONES = """GET PUT POST TEST START ALERT CRIT INIT NOT OUT SET LAST HOST EXI
     SENT STAT LEFT PART UNIT EDIT BUT JUST REST NAT ALT AST BOT NET EMT DVT"""
 UNKNOWN_ZONE = rf"(?-i:(?!(?:{'|'.join(_NO_ZONES.split())})\b)[A-Z]{{2,3}}T)\b"
 NUMERIC_ZONE = r"(?:[-+](?:0\d|1[0-4]):?(?:00|30|45)|(?<=\d)\+(?:0\d|1[0-4]))\b"
-_OFFSET = re.compile(r"(?:UTC|GMT)?\s?([-+−])(\d\d??):?(\d\d)?", re.IGNORECASE)
-_LONG = re.compile(r"(.+?)(?: (standard|daylight|summer)(?: savings?)?)?(?: time)?")
-_DECLARED = re.compile(
+_OFFSET = lazy_regex(r"(?:UTC|GMT)?\s?([-+−])(\d\d??):?(\d\d)?", re.IGNORECASE)
+_LONG = lazy_regex(r"(.+?)(?: (standard|daylight|summer)(?: savings?)?)?(?: time)?")
+_DECLARED = lazy_regex(
     rf"""(?:\b(?:all\s+(?:\w+\s+){{0,3}}times?(?:tamps)?|(?<![a-z]\s)(?:times|timestamps|time\s?zone)
         |(?:the|following|and)\s+(?:times|timestamps))\b
         (?:[\s:(*]{{1,4}}(?:are|is|in|below|given|listed|shown|here|stated|expressed|and|dates

@@ -13,7 +13,7 @@ from closeread.limits import Limit
 
 if TYPE_CHECKING:
     from closeread.case import Case
-    from closeread.temporal.analysis import Analysis
+    from closeread.rereading import Remembered
 
 HELD_CASES = Limit("CLOSEREAD_MAX_CASES", 64, "cases")
 HELD_CHARS = Limit("CLOSEREAD_MAX_HELD_CHARS", 5_000_000, "characters")  # of all cases together
@@ -29,7 +29,7 @@ class HeldCase:
     case: "Case"  # under the corrections last sent, which the next request mostly sends again
     documents: list[dict[str, Any]]  # each one's `source`, `text` and `warnings`
     failures: list[dict[str, str]]
-    memory: dict[str, "Analysis"] = field(default_factory=dict)  # for a case that replaces it
+    memory: dict[str, "Remembered"] = field(default_factory=dict)  # for a case that replaces it
     id: str = field(default_factory=lambda: secrets.token_urlsafe(24))  # none can guess another's
     used: float = 0.0
 
@@ -76,8 +76,8 @@ class CaseStore:
             self._cases[case_id] = held
             return held
 
-    def memory_of(self, case_id: str) -> dict[str, "Analysis"]:
-        """A copy of what the network found in a case's documents; nothing if it is gone."""
+    def memory_of(self, case_id: str) -> dict[str, "Remembered"]:
+        """A copy of what was found in a case's documents; nothing if it is gone."""
         with self._lock:
             return dict(held.memory) if (held := self._cases.get(case_id)) else {}
 

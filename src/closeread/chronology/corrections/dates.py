@@ -4,12 +4,13 @@ import re
 
 from closeread.documents.document import Document
 from closeread.errors import InputError
+from closeread.text.patterns import lazy_regex
 from closeread.timex.gregorian import month_start
 from closeread.timex.periods import iso_at
 from closeread.timex.reading import read_times
 from closeread.timex.values import DAY, HOUR, MINUTE, Grain, Period
 
-_ISO = re.compile(
+_ISO = lazy_regex(
     r"(-?\d{4})(?:-(\d\d)(?:-(\d\d)(?:T(\d\d):(\d\d)(?::(\d\d))?(Z|[+-]\d\d:[0-5]\d)?)?)?)?",
     re.ASCII,
 )

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -16,10 +15,11 @@ from closeread.documents.reading import read_bytes
 from closeread.errors import InputError
 from closeread.limits import CORRECTIONS, check_json_depth
 from closeread.storage import write_atomically
+from closeread.text.patterns import lazy_regex
 
 FORMAT = "closeread-corrections"
 CORRECTIONS_VERSION = 1
-_OPENING = re.compile(rf'\s*{{\s*"format"\s*:\s*"{FORMAT}"')
+_OPENING = lazy_regex(rf'\s*{{\s*"format"\s*:\s*"{FORMAT}"')
 
 
 @dataclass(frozen=True)

@@ -6,21 +6,22 @@ from collections.abc import Sequence
 from closeread.documents.structure.layout import Found, Layout
 from closeread.documents.structure.logs import is_timed
 from closeread.text.lines import BULLET, NUMBER, Line, is_closed
+from closeread.text.patterns import lazy_regex
 
-_FENCE = re.compile(r"(`{3,}+|~{3,}+)[^`~]{0,80}")
-_PROMPT = re.compile(
+_FENCE = lazy_regex(r"(`{3,}+|~{3,}+)[^`~]{0,80}")
+_PROMPT = lazy_regex(
     r"(?:\$|❯|➜|PS [A-Z]:\S*>|[\w.-]+@[\w.-]+:\S*[$#]|\[\S+@[^\]]+\][$#]) +[a-z./]"
 )
-_TRACE = re.compile(
+_TRACE = lazy_regex(
     r"""Traceback\ \(most\ recent | File\ "[^"]+",\ line\ \d | at\ [\w$.<>/]+\ ?\(\S*[:.]\S*\)$
       | at\ \S+:\d+:\d+$ | (?:Caused\ by:\ |Exception\ in\ thread\ ) | \.\.\.\ \d+\ more$
       | goroutine\ \d+\ \[ | (?:[a-z]\w*+\.)++\w*(?:Exception|Error)(?::|$)
       | diff\ --git\ | @@\ -\d""",
     re.VERBOSE,
 )
-_ERROR = re.compile(r"[\w.]*(?:Error|Exception)(?::|$)")
-_SYNTAX = re.compile(r"[{}]$|\);$|\w\(\)| = |==|=>| --?[a-z]|^[}\])]|^[a-z_]+:(?: \S+)?$|^[#/]")
-_TIMELINE = re.compile(r"(?i)\b(?:time ?line|chronology|sequence of events|chat|transcript)\b")
+_ERROR = lazy_regex(r"[\w.]*(?:Error|Exception)(?::|$)")
+_SYNTAX = lazy_regex(r"[{}]$|\);$|\w\(\)| = |==|=>| --?[a-z]|^[}\])]|^[a-z_]+:(?: \S+)?$|^[#/]")
+_TIMELINE = lazy_regex(r"(?i)\b(?:time ?line|chronology|sequence of events|chat|transcript)\b")
 _INDENT = 4
 
 

@@ -1,6 +1,5 @@
 """Finding the blocks of a document: the rules, in the order in which they are tried."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -16,8 +15,9 @@ from closeread.documents.structure.marked import complete, is_read_as_text, mark
 from closeread.documents.structure.markup import blanked, without_markup
 from closeread.documents.structure.signatures import mark_signatures
 from closeread.text.lines import Line, find_lines, is_closed
+from closeread.text.patterns import lazy_regex
 
-_VISIBLE = re.compile(r"\S(?:.*\S)?")
+_VISIBLE = lazy_regex(r"\S(?:.*\S)?")
 
 
 def _wordless(layout: Layout, index: int) -> Found | None:

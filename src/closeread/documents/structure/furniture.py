@@ -9,8 +9,9 @@ from itertools import groupby
 
 from closeread.documents.blocks import Block
 from closeread.text.lines import TIMED, Line, is_closed
+from closeread.text.patterns import lazy_regex
 
-_FURNITURE = re.compile(
+_FURNITURE = lazy_regex(
     r"""[-–—]\ ?(\d{1,4})\ ?[-–—](?:\s++\1)? | \[?(?i:page)\ \d{1,4}(?:\ ?(?:of|/)\ ?\d{1,4})?\]?
       # The running header of a Word file that was saved as text
       | \d{1,3}\t[^\ta-z]++v\.\ [^\t]+ | [^\ta-z]++v\.\ [^\t]+\t\d{1,3}
@@ -20,13 +21,13 @@ _FURNITURE = re.compile(
       | [\d:.,]{9,12}\ -->\ [\d:.,]{9,12}.*  # when a caption is shown""",
     re.VERBOSE,
 )
-_BARE_NUMBER = re.compile(r"\d{1,3}(?: ?(?:of|/) ?\d{1,3})?|[ivx]{1,5}")
-_NUMBERS = re.compile(r"\d{1,9}")
-_NAMES_PAGE = re.compile(r"(?i)\bpage \d+(?: of \d+|$)")
-_LINE_NUMBER = re.compile(r"(\d\d?)(?: ++|$)")
+_BARE_NUMBER = lazy_regex(r"\d{1,3}(?: ?(?:of|/) ?\d{1,3})?|[ivx]{1,5}")
+_NUMBERS = lazy_regex(r"\d{1,9}")
+_NAMES_PAGE = lazy_regex(r"(?i)\bpage \d+(?: of \d+|$)")
+_LINE_NUMBER = lazy_regex(r"(\d\d?)(?: ++|$)")
 _NUMBERED_LINES = range(20, 36)  # on a page
-_REFERENCES = re.compile(r"(?i)references|bibliography|works cited|literature cited")
-_CITATION = re.compile(
+_REFERENCES = lazy_regex(r"(?i)references|bibliography|works cited|literature cited")
+_CITATION = lazy_regex(
     r"\b(?:19|20)\d\d(?:[^;]{0,10};\s?\d|\)[.,:])|\bet al\b|(?i:\bdoi\b)|\bpp\. "
 )
 _EDGE = 3  # lines at the top and at the foot of a page

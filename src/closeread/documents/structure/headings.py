@@ -6,17 +6,18 @@ from dataclasses import replace
 from closeread.documents.blocks import Block
 from closeread.documents.structure.layout import Found, Layout
 from closeread.text.lines import BULLET, NUMBER, STAMP, TIMED, is_closed
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 
-_HASHES = re.compile(r"(#{1,6})(?:\s+|(?<=##)(?=\w))")
-_WIKI = re.compile(r"(={2,6})([^=]++)\1")
-_UNDERLINE = re.compile(r"={3,}|-{3,}|~{5,}|\^{3,}")
-_BOLD = re.compile(r"(\*\*|__)(?:(?!\1).)++\1:?")
-_SECTION = re.compile(r"(?:(?P<roman>[IVX]{1,5})|[A-Z])\.(?:\s+(?=\S)|$)")
-_TITLE_FIELD = re.compile(r"(?i)[\w -]{0,20}(?:post-?mortem|report|review|minutes|notes?|RCA):")
-_NO_TITLE = re.compile(r"(?:Dear|Hi|Hello|Hey|I|We|He|She|They|It)\b")
-_QUESTION = re.compile(r"(?:What|Where|Why|How|Who)\b.*\?$")
-_ENDS_IN_STAMP = re.compile(rf"(?<!\w){STAMP}\W{{0,2}}$")
+_HASHES = lazy_regex(r"(#{1,6})(?:\s+|(?<=##)(?=\w))")
+_WIKI = lazy_regex(r"(={2,6})([^=]++)\1")
+_UNDERLINE = lazy_regex(r"={3,}|-{3,}|~{5,}|\^{3,}")
+_BOLD = lazy_regex(r"(\*\*|__)(?:(?!\1).)++\1:?")
+_SECTION = lazy_regex(r"(?:(?P<roman>[IVX]{1,5})|[A-Z])\.(?:\s+(?=\S)|$)")
+_TITLE_FIELD = lazy_regex(r"(?i)[\w -]{0,20}(?:post-?mortem|report|review|minutes|notes?|RCA):")
+_NO_TITLE = lazy_regex(r"(?:Dear|Hi|Hello|Hey|I|We|He|She|They|It)\b")
+_QUESTION = lazy_regex(r"(?:What|Where|Why|How|Who)\b.*\?$")
+_ENDS_IN_STAMP = lazy_regex(rf"(?<!\w){STAMP}\W{{0,2}}$")
 _LONGEST_TITLE, _MOST_WORDS = 100, 10
 
 

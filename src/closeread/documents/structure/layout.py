@@ -1,12 +1,12 @@
 """The lines of a document, as each rule that finds blocks sees them."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from closeread.documents.blocks import Block, BlockKind
 from closeread.text.lines import TIMED, Line
+from closeread.text.patterns import lazy_regex
 from closeread.text.sentences import split_sentences
 from closeread.text.spans import Span
 from closeread.text.wrapping import find_continuations
@@ -14,7 +14,7 @@ from closeread.text.wrapping import find_continuations
 # The blocks that start at a line, and the index of the first line after them.
 Found = tuple[list[Block], int]
 Rule = Callable[["Layout", int], Found | None]
-_OPENS_WITH_LINK = re.compile(r"\(?\[[^\]]*+(?:\]\(|$)")
+_OPENS_WITH_LINK = lazy_regex(r"\(?\[[^\]]*+(?:\]\(|$)")
 PLACEHOLDER = "#"  # No rule takes such a line into a block that starts above it.
 
 

@@ -15,23 +15,24 @@ from closeread.text.lines import (
     WEEKDAY,
     is_closed,
 )
+from closeread.text.patterns import lazy_regex
 
 _NAME = r"(?:[A-Z][\w.'’-]{0,20}+(?:,?\s[A-Z][\w.'’-]{0,20}+){0,3}|@?[a-z][\w.-]{1,20}+)"
 _FULL_NAME = r"(?:[A-Z][\w.'’-]{0,20}+(?:,?\s[A-Z][\w.'’-]{0,20}+){1,3})"
 _WHEN = rf"(?:(?:(?i:today|yesterday)|{WEEKDAY}),?\s(?:at\s)?{CLOCK}|{STAMP})"
-_STAMP_ONLY = re.compile(
+_STAMP_ONLY = lazy_regex(
     rf"""[\[(~]?(?:{_WHEN}(?:\ ?(?:[-–—]|to)\ ?{STAMP})?|{MONTH}\ \d{{4}})[\])]?
          (?:\ \(?(?:UTC|GMT|[A-Z]{{1,3}}T)\)?)?\ ?:?
       | \[{_WHEN}\]\ {_NAME}:?""",
     re.VERBOSE,
 )
 # "Ana Ruiz  11:58 AM" is the head of a chat turn, but "Site Down 11:58" may tell an event.
-_NAME_AND_STAMP = re.compile(
+_NAME_AND_STAMP = lazy_regex(
     rf"{_NAME}(?: \(\w+\))?,? (?:[-–—·] )?[\[(]?(?=.*\d:\d\d){_WHEN}[\])]?:?"
     rf"|(?=.*\d:\d\d){_WHEN},? (?:[-–—·] )?{_FULL_NAME}:"
 )
 # As trackers and forums put it above a comment
-_COMMENT = re.compile(
+_COMMENT = lazy_regex(
     rf"""{_NAME}\ (?:added\ a\ (?:comment|note)|commented|replied|posted)(?:\ (?:-|on))?\ {_WHEN}:?
       | (?:Comment|Note|Posted|Updated?|Entered)\ by:?\ {_NAME},?
         \ (?:on\ |-\ |\[\ ?)?{_WHEN}\ ?[\]:]?
@@ -39,23 +40,23 @@ _COMMENT = re.compile(
     re.VERBOSE,
 )
 # Seconds since 1970 or since the machine started, or a commit's hash and date
-_COUNTED = re.compile(rf"1\d{{9}}(?:\d{{3}}|\.\d+)? |\[ ?\d+\.\d{{6}}\] |[0-9a-f]{{7,40}} {DATE}")
-_TRACE = re.compile(r"at |[\w.]*(?:Error|Exception)\b")
-_CHAT_TURN = re.compile(
+_COUNTED = lazy_regex(rf"1\d{{9}}(?:\d{{3}}|\.\d+)? |\[ ?\d+\.\d{{6}}\] |[0-9a-f]{{7,40}} {DATE}")
+_TRACE = lazy_regex(r"at |[\w.]*(?:Error|Exception)\b")
+_CHAT_TURN = lazy_regex(
     rf"""\[{_WHEN}\]\ (?:<[^<>]{{1,30}}>|[^:]{{1,40}}:)\ | {_WHEN}\ <[^<>]{{1,30}}>
       | {DATE_AND_CLOCK}\ -\ [^:]{{1,40}}:\ | {_NAME}\ [\[(]{_WHEN}[\])]:\ """,
     re.VERBOSE,
 )
-_TO_THE_SECOND = re.compile(r"(?<![\d:])\d\d?:\d\d:\d\d(?![\d:])|\d{4}:\d\d:\d\d:\d\d|T\d\d:\d\d")
-_FULL_STAMP = re.compile(rf"(?<!\w){DATE_AND_CLOCK}")
-_MACHINE = re.compile(
+_TO_THE_SECOND = lazy_regex(r"(?<![\d:])\d\d?:\d\d:\d\d(?![\d:])|\d{4}:\d\d:\d\d:\d\d|T\d\d:\d\d")
+_FULL_STAMP = lazy_regex(rf"(?<!\w){DATE_AND_CLOCK}")
+_MACHINE = lazy_regex(
     r"""\[?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|CRITICAL|FATAL)\b | \{\ ?"
       | [\w.]+=(?:"[^"]*"|\S*)\ [\w.]+= | \d{1,3}(?:\.\d{1,3}){3}\ | [IWEF]\d{4}\ \d | <\d+>""",
     re.VERBOSE,
 )
-_PROSE_BEFORE_STAMP = re.compile(r"(?i)\b(?:at|on|by|from|to|until|since|around|about|and) $")
-_COMMIT = re.compile(r"commit [0-9a-f]{7,64}\b")
-_COMMIT_FIELD = re.compile(r"(?:Merge|Author|AuthorDate|Commit|CommitDate|Date):")
+_PROSE_BEFORE_STAMP = lazy_regex(r"(?i)\b(?:at|on|by|from|to|until|since|around|about|and) $")
+_COMMIT = lazy_regex(r"commit [0-9a-f]{7,64}\b")
+_COMMIT_FIELD = lazy_regex(r"(?:Merge|Author|AuthorDate|Commit|CommitDate|Date):")
 _HEAD = 300  # characters within which a log line has its stamp
 _LONGEST_STAMP = 80
 

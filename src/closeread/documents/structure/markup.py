@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from closeread.documents.blocks import Block
 from closeread.text.lines import LINE_ENDS, QUOTE_MARKS
+from closeread.text.patterns import lazy_regex
 
 _TAGS = (
     "a|abbr|b|blockquote|br|center|code|dd|del|details|div|dl|dt|em|figcaption|figure|font|h[1-6]"
@@ -12,7 +13,7 @@ _TAGS = (
     "|thead|tr|tt|u|ul"
 )
 _TARGET = r"(?:\((?:[^()\n]|\([^()\n]*+\))*+\)|\[[^\[\]\n]*+\])"
-_BLANKED = re.compile(
+_BLANKED = lazy_regex(
     rf"""\x1b\[[0-9;]*+[A-Za-z] | \ufeff
       | <!--(?:(?!<!--)[\s\S])*?-->
       | </?(?i:{_TAGS})(?:\s[^<>@]*+)?/?>
@@ -23,21 +24,21 @@ _BLANKED = re.compile(
       | \(edited\) | ~~[^~\n]++~~ | \\(?=[*_\#|\[\]<>]|\r?\n)""",
     re.VERBOSE,
 )
-_LINK = re.compile(
+_LINK = lazy_regex(
     rf"\[((?:[^\[\]]|\[[^\[\]\n]*+\])++)\](?=\([^\s()/.#]*+[/.#]|\[[^\W\d]){_TARGET}"
 )
-_URL = re.compile(r"""<?\b(?:https?://|www\.)(?:[^\s<>"|.,;:!?)\]]|[.,;:!?]++(?=[\w/]))++>?""")
-_NOTE_MARK = re.compile(r"""(?<=[^\s\w])\ ?\[(?:\d{1,3}(?:[,–-]\ ?\d{1,3})*+)\]|\[\^\w++\]:?""")
-_FOOTNOTE_NUMBER = re.compile(
+_URL = lazy_regex(r"""<?\b(?:https?://|www\.)(?:[^\s<>"|.,;:!?)\]]|[.,;:!?]++(?=[\w/]))++>?""")
+_NOTE_MARK = lazy_regex(r"""(?<=[^\s\w])\ ?\[(?:\d{1,3}(?:[,–-]\ ?\d{1,3})*+)\]|\[\^\w++\]:?""")
+_FOOTNOTE_NUMBER = lazy_regex(
     r"""(?:(?<=[a-z]{5}[.,])|(?<=\s[a-z]{4}\.)(?<!para\.)|(?<=[A-Z]{3}\.)|(?<=\)\.|\.["”]))\d\d?
         (?=\s++[A-Z]|\ *+$|\ \ )""",
     re.VERBOSE | re.MULTILINE,
 )
-_EMPHASIS = re.compile(
+_EMPHASIS = lazy_regex(
     r"(?<![\w*])(\*{1,3}+|_{1,3}+)(?![\s*_])(?:(?!\1)[^\n]|\n(?!\s*\n)){1,400}+(?<!\s)(\1)(?![^\W_])"
 )
-_STRONG = re.compile(r"(?<!\*)\*\*(?!\*)|`++")
-_VISIBLE = re.compile(f"[^{LINE_ENDS}]")
+_STRONG = lazy_regex(r"(?<!\*)\*\*(?!\*)|`++")
+_VISIBLE = lazy_regex(f"[^{LINE_ENDS}]")
 
 
 def without_markup(text: str) -> str:

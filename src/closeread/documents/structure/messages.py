@@ -6,8 +6,9 @@ from dataclasses import replace
 from closeread.documents.blocks import Block
 from closeread.documents.structure.layout import Found, Layout
 from closeread.text.lines import CLOCK, DATE
+from closeread.text.patterns import lazy_regex
 
-_HEADER = re.compile(
+_HEADER = lazy_regex(
     r"(?i:(from|sent|date|to|cc|bcc|subject|reply-to|importance|attachments?|received|references"
     r"|return-path|message-id|in-reply-to|mime-version|content-[\w-]+|x-[\w-]+"
     r"|von|gesendet|datum|an|betreff|de|envoyé|à|objet)) ?:(?: |$)"
@@ -15,13 +16,13 @@ _HEADER = re.compile(
 # A German or French mail program heads even an English message in its own language.
 _IN_ENGLISH = {"von": "from", "gesendet": "sent", "datum": "date", "betreff": "subject"}
 _IN_ENGLISH |= {"de": "from", "envoyé": "sent", "objet": "subject"}
-_SEPARATOR = re.compile(
+_SEPARATOR = lazy_regex(
     r"(?i)[-_ ]*(?:original message|forwarded message|begin forwarded message|reply message"
     r"|forwarded by .{1,80}?)[-_: ]*"
 )
-_WHEN = re.compile(rf"(?<!\w)(?:{DATE}|{CLOCK})")
+_WHEN = lazy_regex(rf"(?<!\w)(?:{DATE}|{CLOCK})")
 _ADDRESS = r"<[^<>@]{1,64}@[^<>]{1,80}>"
-_ATTRIBUTION = re.compile(
+_ATTRIBUTION = lazy_regex(
     rf"""(?:[-\ ]*On|At|In\ (?:a\ )?message)\ .{{6,200}}\b(?:wrote|writes|said)\ ?(?::|-+)
       | .{{1,100}}\b(?:wrote|writes)(?:\ on\ .{{6,60}}|\ \(.{{6,60}}\))?:
       | Quoting\ .{{3,120}}[:)]

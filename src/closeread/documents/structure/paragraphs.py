@@ -1,6 +1,5 @@
 """Running text: paragraphs, list items and fields."""
 
-import re
 from dataclasses import replace
 from itertools import pairwise
 from statistics import median
@@ -8,11 +7,12 @@ from statistics import median
 from closeread.documents.blocks import Block
 from closeread.documents.structure.layout import Found, Layout
 from closeread.text.lines import BULLET, DATED, FIELD, NUMBER, TIMED, is_closed
+from closeread.text.patterns import lazy_regex
 
-_FRONT_MATTER = re.compile(r"""["']?[\w -]{1,40}["']? ?[:=](?: |$)""")
-_NEXT_FIELD = re.compile(rf"(?<=\S)(?:\s{{3,}}+|\t)(?={FIELD.pattern})")
-_CHECKBOX = re.compile(r"(?:\[[ xX]\]|[☐☑☒])\s++(?=\S)")
-_FOOTNOTE = re.compile(r"\d\d?(?=[A-Z][a-z]+ ++[A-Za-z0-9])")  # "2In 1972, ..."
+_FRONT_MATTER = lazy_regex(r"""["']?[\w -]{1,40}["']? ?[:=](?: |$)""")
+_NEXT_FIELD = lazy_regex(rf"(?<=\S)(?:\s{{3,}}+|\t)(?={FIELD.pattern})")
+_CHECKBOX = lazy_regex(r"(?:\[[ xX]\]|[☐☑☒])\s++(?=\S)")
+_FOOTNOTE = lazy_regex(r"\d\d?(?=[A-Z][a-z]+ ++[A-Za-z0-9])")  # "2In 1972, ..."
 _SHORTEST_NUMBERED_PARAGRAPH = 200  # characters, of the median one
 _LONGEST_DATED_LINE = 200
 _MOST_FRONT_MATTER = 100  # lines

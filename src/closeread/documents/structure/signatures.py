@@ -6,15 +6,16 @@ from itertools import groupby
 
 from closeread.documents.blocks import Block
 from closeread.text.lines import STAMP, is_closed
+from closeread.text.patterns import lazy_regex
 
-_CLOSING = re.compile(
+_CLOSING = lazy_regex(
     r"""(?:(?:with\ )?(?:kind(?:est)?|best|warm(?:est)?|many)\ (?:regards|wishes|thanks)
       | regards | best | cheers | thanks | thank\ you | (?:yours\ )?(?:sincerely|faithfully|truly)
       | (?:very\ truly|sincerely)\ yours | yours | respectfully(?:\ submitted)? | all\ the\ best
       | mit\ freundlichen\ grüßen.{0,60} | cordialement)(?:[,!]?$|,\ (?=(?-i:[A-Z]).{0,30}$))""",
     re.VERBOSE | re.IGNORECASE,
 )
-_DISCLAIMER = re.compile(
+_DISCLAIMER = lazy_regex(
     r"""^sent\ from\ my\ .{1,30}$ | ^get\ outlook\ for | intended\ (?:only\ |solely\ )?
         (?:recipient|for\ the\ (?:use|addressee|named))
       | this\ (?:e-?mail|message|communication|transmission)\b.{0,60}\b(?:may\ contain|confidential
@@ -24,10 +25,10 @@ _DISCLAIMER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 # An opinion lists the lawyers in this form.
-_COUNSEL = re.compile(r"\b(?:with whom .{,400}|were |was )on (?:the )?briefs?,? for\b")
-_NAME = re.compile(r"(?:/s/ )?(?:[A-Z][\w.'’-]{0,20} ){1,3}[A-Z][\w'’-]{1,20}(?:$|,| \(| [|–—-] )")
-_CONTACT = re.compile(r"(?i)(?:t|tel|phone|m|mobile|cell|f|fax|e|e-?mail|web|encl?|cc)\.?:")
-_STAMP = re.compile(rf"(?<!\w){STAMP}")
+_COUNSEL = lazy_regex(r"\b(?:with whom .{,400}|were |was )on (?:the )?briefs?,? for\b")
+_NAME = lazy_regex(r"(?:/s/ )?(?:[A-Z][\w.'’-]{0,20} ){1,3}[A-Z][\w'’-]{1,20}(?:$|,| \(| [|–—-] )")
+_CONTACT = lazy_regex(r"(?i)(?:t|tel|phone|m|mobile|cell|f|fax|e|e-?mail|web|encl?|cc)\.?:")
+_STAMP = lazy_regex(rf"(?<!\w){STAMP}")
 _MOST_LINES = 10
 _LONGEST_LINE = 160
 

@@ -7,12 +7,13 @@ from itertools import pairwise
 from closeread.documents.blocks import Block
 from closeread.documents.structure.layout import Found, Layout
 from closeread.text.lines import BULLET, NUMBER, is_closed
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 
-_RULE = re.compile(r"(?=.*[-=]{2}|\|\s?:?-)(?=.*[|+])[-=:|+\s]++")
-_PIPE = re.compile(r"(?<!\\)\|")
+_RULE = lazy_regex(r"(?=.*[-=]{2}|\|\s?:?-)(?=.*[|+])[-=:|+\s]++")
+_PIPE = lazy_regex(r"(?<!\\)\|")
 # A delimiter within double quotes is text. So is a comma that a space follows.
-_DELIMITERS = [re.compile(rf'"[^"]*+"|({each})') for each in (r"\t", r",(?![ ”’\xa0])", r";(?! )")]
+_DELIMITERS = [lazy_regex(rf'"[^"]*+"|({each})') for each in (r"\t", r",(?![ ”’\xa0])", r";(?! )")]
 _LONGEST_HEADING = 40
 
 

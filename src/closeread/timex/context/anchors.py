@@ -1,10 +1,10 @@
 """The times that an expression may take its missing parts from, and what it comes to."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 from closeread.timex.context.conventions import Conventions
 from closeread.timex.grammar.forms import Event
@@ -37,7 +37,7 @@ ContextRule = Literal[
     "from-its-own-words",
 ]
 
-_DETERMINER = re.compile(r"\b(?:the|an?|his|her|their|its|our|my|this|that)\s+")
+_DETERMINER = lazy_regex(r"\b(?:the|an?|his|her|their|its|our|my|this|that)\s+")
 _SYNONYMS = {"surgery": "operation", "hospitalization": "admission", "hospitalisation": "admission"}
 _SYNONYMS |= {"hospital admission": "admission", "hospital stay": "admission"}
 

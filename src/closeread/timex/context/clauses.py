@@ -5,6 +5,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import pairwise
 
+from closeread.text.patterns import lazy_regex
 from closeread.timex.context.sentences import Sentence
 from closeread.timex.grammar.forms import (
     Event,
@@ -22,7 +23,7 @@ PAST_PERFECT = -2
 
 _ADVERBS = r"(?:(?:not|never|also|already|just|first|then|now|\w+ly)\s+){0,2}"
 _PLANNED = r"(?:due(?!\s+to)|set|scheduled|expected|planned|booked|slated|rescheduled|postponed)"
-_VERB = re.compile(
+_VERB = lazy_regex(
     rf"""(?P<future>(?:\b(?:will|shall|won['’]t|would(?!\s+have)|(?-i:may|might)(?!\s+have))|['’]ll)
         \s+{_ADVERBS}(?:be\s+)?\w+
       |\b(?:is|are|was|were|been)\s+{_ADVERBS}(?:{_PLANNED}|going\s+to|to\s+be\s+\w+)\b
@@ -36,33 +37,33 @@ _VERB = re.compile(
 )
 _TENSES = {"future": 1, "perfect": PAST_PERFECT, "present": 0, "past": -1}
 # "When" is not here: "two died when a bus crashed on Tuesday" is a story about Tuesday.
-_OPENS_CLAUSE = re.compile(
+_OPENS_CLAUSE = lazy_regex(
     r"""\b(?:because|which|who|whom|whose|although|though|despite|unlike)\b|\(
       |(?<!\bis\s)(?<!\bare\s)\bdue\s+to\b
       |\b(?P<that>that)\b(?!\s+(?:same|day|night|morning|afternoon|evening))
       |\b(?P<sequence>after|before|since|following)(?=\s+\w+\s+\w+\s)""",
     FLAGS,
 )
-_CLOSES_CLAUSE = re.compile(r"[,;)](?!\d)")
-_FRONTED = re.compile(r"\W*+(?:\w++[\s,]++){0,3}")
-_NEW_CLAUSE = re.compile(r"(?:;|\b(?:and|but|that),?)\s+(?:on|in|at|by)\s+$", FLAGS)
-_NAMES_A_THING = re.compile(
+_CLOSES_CLAUSE = lazy_regex(r"[,;)](?!\d)")
+_FRONTED = lazy_regex(r"\W*+(?:\w++[\s,]++){0,3}")
+_NEW_CLAUSE = lazy_regex(r"(?:;|\b(?:and|but|that),?)\s+(?:on|in|at|by)\s+$", FLAGS)
+_NAMES_A_THING = lazy_regex(
     r"\b(?:dated|born(?:\s+(?:on|in))?|birth|DOB|(?:decision|judgment|letter|order|report)\s+of)\W+$",
     FLAGS,
 )
-_PREPOSITION = re.compile(r"\b(?:in|during|by|until|from|since|of|throughout)\s+$", FLAGS)
-_DEADLINE = re.compile(
+_PREPOSITION = lazy_regex(r"\b(?:in|during|by|until|from|since|of|throughout)\s+$", FLAGS)
+_DEADLINE = lazy_regex(
     r"\b(?:(?:ha(?:s|ve)\s+(?:been\s+)?given|gives?|deadline|remain|stay)\b[^.;]*until|ha(?:s|ve)\s+until)\s+$",
     FLAGS,
 )
-_APPOSITION = re.compile(r"\s*+[,(]\s*+(?:(?:only|just|on|in|i\.e\.)\s++)?", FLAGS)
-_DETERMINER = re.compile(r"(?:\b(?:the|an?|its|his|her|their)|['’]s)\s+$", FLAGS)
-_NOUN = re.compile(
+_APPOSITION = lazy_regex(r"\s*+[,(]\s*+(?:(?:only|just|on|in|i\.e\.)\s++)?", FLAGS)
+_DETERMINER = lazy_regex(r"(?:\b(?:the|an?|its|his|her|their)|['’]s)\s+$", FLAGS)
+_NOUN = lazy_regex(
     rf"""\s+(?!{PAST_VERB}|(?:the|an?|he|she|we|they|it|and|or|but|at|in|on|to|for|of|with|by|from
     |when|as|after|before|that)\b)(?-i:[a-z])""",
     FLAGS,
 )
-_PREPOSITION_FIRST = re.compile(r"\W*(?:in|at|on|during)\b", FLAGS)
+_PREPOSITION_FIRST = lazy_regex(r"\W*(?:in|at|on|during)\b", FLAGS)
 _REACH = 160
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from closeread.text.patterns import lazy_regex
 from closeread.timex.context.sentences import Sentence
 from closeread.timex.grammar.forms import (
     Annual,
@@ -23,7 +24,7 @@ from closeread.timex.zones import declared_zone, utc_offset
 
 # Dates without a year stand in a recent leap year, so that today's daylight rules hold.
 STAND_IN_YEAR = 2024
-_HOSPITAL = re.compile(r"\b(?:admitted|admission|hospital|patient)", re.IGNORECASE)
+_HOSPITAL = lazy_regex(r"\b(?:admitted|admission|hospital|patient)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,28 +2,29 @@
 
 import re
 
+from closeread.text.patterns import lazy_regex
 from closeread.timex.context.sentences import Place, Sentence
 from closeread.timex.grammar.forms import Expression, is_counted, names_date
 from closeread.timex.grammar.vocabulary import FLAGS
 
-_WRITTEN_LABEL = re.compile(
+_WRITTEN_LABEL = lazy_regex(
     r"""\W*+(?:(?:dated?|published|posted|written|updated|modified|issued|filed|decided|sent|created
     |report|note|letter|statement|publication|of|on|at|last|publish)[\W_]+)+""",
     FLAGS,
 )
-_SUBJECT_LABEL = re.compile(
+_SUBJECT_LABEL = lazy_regex(
     r"""\W*+(?:(?:date|time|day|and|of|the|start)[\W_]+)*
     (?:incident|outage|accident|event|loss|occurrence)[\W_]+(?:(?:date|time|day|and|start)[\W_]+)*""",
     FLAGS,
 )
-_ABOUT_A_DAY = re.compile(r"\b(?:incident|outage|post-?\s?mortem|accident|failure|downtime)", FLAGS)
-_A_WRITING = re.compile(
+_ABOUT_A_DAY = lazy_regex(r"\b(?:incident|outage|post-?\s?mortem|accident|failure|downtime)", FLAGS)
+_A_WRITING = lazy_regex(
     r"\b(?:notes?|letter|memo(?:randum)?|minutes|statement|updates?|report|summary)\b", FLAGS
 )
-_A_NOTE = re.compile(r"\b(?:note|memo(?:randum)?)\b", FLAGS)  # written on its day, unlike a report
-_SAYS_WRITTEN = re.compile(r"\b(?:written|dated|updated|published)\W+(?:on\s+)?$", FLAGS)
-_TOPIC = re.compile(r"\b(?:of|on|in|for|from|by|at|to|until|since|the)\s+$", FLAGS)
-_COURT_PAPER = re.compile(
+_A_NOTE = lazy_regex(r"\b(?:note|memo(?:randum)?)\b", FLAGS)  # written on its day, unlike a report
+_SAYS_WRITTEN = lazy_regex(r"\b(?:written|dated|updated|published)\W+(?:on\s+)?$", FLAGS)
+_TOPIC = lazy_regex(r"\b(?:of|on|in|for|from|by|at|to|until|since|the)\s+$", FLAGS)
+_COURT_PAPER = lazy_regex(
     r"\b(?:court\s+of|(?:district|supreme|high)\s+court|appell(?:ant|ee))", FLAGS
 )
 _LONGEST_LABEL = 80

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 from closeread.timex.arithmetic import day_of, length
 from closeread.timex.context.anchors import Anchor, Context, Origins
@@ -27,7 +28,7 @@ _ROLES: dict[Place, Role] = {"prose": "told", "stamp": "stamp", "turn": "stamp"}
 _ROLES |= {"heading": "heading", "title": "heading", "dateline": "written", "message": "written"}
 _ROLES |= {"reference": "reference"}
 _SIGNATURE = 6  # sentences at the end of a document
-_TIME_PASSES = re.compile(
+_TIME_PASSES = lazy_regex(
     r"""\W*+(?:later|subsequently|eventually|ultimately|previously|earlier|thereafter|since\s+then
     |in\s+the\s+(?:past|end|following)|over\s+the\s+(?:next|following|years)|currently|at\s+present
     |(?:the\s+)?\w+\s+(?:was\s+|were\s+)?(?:later|subsequently|eventually))\b""",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from closeread.documents.blocks import Block
+from closeread.text.patterns import lazy_regex
 from closeread.timex.context.datelines import find_datelines, labelled
 from closeread.timex.context.references import reference
 from closeread.timex.context.sentences import Place, Sentence
@@ -12,17 +13,17 @@ from closeread.timex.grammar.forms import Expression, Offset, names_date
 from closeread.timex.grammar.rules import Style
 from closeread.timex.grammar.vocabulary import FLAGS
 
-_LEADS = re.compile(r"[\W_]*+(?:\d\d?[.)]\s*+)?(?:(?:approx\.?|ca?\.)\s++)?~?", FLAGS)
-_OPENS = re.compile(
+_LEADS = lazy_regex(r"[\W_]*+(?:\d\d?[.)]\s*+)?(?:(?:approx\.?|ca?\.)\s++)?~?", FLAGS)
+_OPENS = lazy_regex(
     r"[\W_]*+(?:(?:on|at|by|from|between|around|about|approx\.?)\s++){1,2}~?", FLAGS
 )
-_SPEAKER = re.compile(r"[\W_]*+(?:[\w.@-]{1,24}+\s){1,3}\[", FLAGS)
-_DIGIT = re.compile(r"\d")
-_MARK = re.compile(r"[ *_`]*+(?:[-–—:|\])\t>]|\s*$)")
-_ENDS_WRITTEN = re.compile(r"[,(–—-]\s*(?:written|dated|updated)\s+(?:on\s+)?$", FLAGS)
-_AGENCY = re.compile(r"\W*[A-Z][A-Z .]+,[\w ,.]*")
-_MAIL_DATE = re.compile(r"\W*(?:date|sent)\W*:", FLAGS)
-_MAIL_FIELD = re.compile(r"\W*[a-z-]+:", FLAGS)
+_SPEAKER = lazy_regex(r"[\W_]*+(?:[\w.@-]{1,24}+\s){1,3}\[", FLAGS)
+_DIGIT = lazy_regex(r"\d")
+_MARK = lazy_regex(r"[ *_`]*+(?:[-–—:|\])\t>]|\s*$)")
+_ENDS_WRITTEN = lazy_regex(r"[,(–—-]\s*(?:written|dated|updated)\s+(?:on\s+)?$", FLAGS)
+_AGENCY = lazy_regex(r"\W*[A-Z][A-Z .]+,[\w ,.]*")
+_MAIL_DATE = lazy_regex(r"\W*(?:date|sent)\W*:", FLAGS)
+_MAIL_FIELD = lazy_regex(r"\W*[a-z-]+:", FLAGS)
 _LONGEST_LABEL = 80
 
 Placed = tuple[Sentence, int, Expression]

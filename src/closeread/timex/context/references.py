@@ -1,7 +1,6 @@
 """Times that date no event: a citation's year, a statute's, the period of a policy."""
 
-import re
-
+from closeread.text.patterns import lazy_regex
 from closeread.timex.grammar.forms import Date, Expression
 from closeread.timex.grammar.vocabulary import FLAGS
 
@@ -39,7 +38,7 @@ RULES = {
     ),
 }
 _PATTERNS = {
-    name: (re.compile(rf"(?:{before})$", FLAGS), re.compile(after, FLAGS), years_only)
+    name: (lazy_regex(rf"(?:{before})$", FLAGS), lazy_regex(after, FLAGS), years_only)
     for name, (before, after, years_only, _) in RULES.items()
 }
 _REACH = 48

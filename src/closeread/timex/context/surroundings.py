@@ -1,8 +1,8 @@
 """Which of the story's times an expression may take its missing parts from."""
 
-import re
 from dataclasses import replace
 
+from closeread.text.patterns import lazy_regex
 from closeread.timex.arithmetic import has_dates, is_by_the_hour, is_on_a_day
 from closeread.timex.context.anchors import Anchor, Context
 from closeread.timex.context.clauses import Clause
@@ -12,7 +12,7 @@ from closeread.timex.grammar.forms import Expression, Neighbour, Offset, Sign, i
 from closeread.timex.values import Origin
 
 _NEW_PARAGRAPH = 2  # counts as so many sentences
-_SUBJECT = re.compile(r"\b(?:accident|incident|crash|collision|outage)\b")
+_SUBJECT = lazy_regex(r"\b(?:accident|incident|crash|collision|outage)\b")
 _WITHIN_A_DAY = ("second", "minute", "hour")
 
 

@@ -1,15 +1,14 @@
 """Rules for how long something lasts."""
 
-import re
-
+from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 from closeread.timex.arithmetic import SECONDS
 from closeread.timex.grammar.counts import UNITS
 from closeread.timex.grammar.vocabulary import FLAGS, LENGTH, read_length
 from closeread.timex.values import Duration, Trace
 
-_LENGTH = re.compile(rf"\b(?=\w){LENGTH}", FLAGS)
-_ANY_UNIT = re.compile(UNITS, FLAGS)
+_LENGTH = lazy_regex(rf"\b(?=\w){LENGTH}", FLAGS)
+_ANY_UNIT = lazy_regex(UNITS, FLAGS)
 _FILLER = r"""(?:(?:a\s+(?:total|period|further)(?:\s+of)?|another|only|just|an\s+additional|up\s+to
     |the\s+(?:next|last|past|previous|first|following|subsequent)|last)\s+|~\s?)*"""
 # Each rule's words before the length, and after it.
@@ -35,10 +34,10 @@ RULES = {
     ),
 }
 _PATTERNS = {
-    name: (re.compile(rf"(?:{before})$", FLAGS), re.compile(after, FLAGS))
+    name: (lazy_regex(rf"(?:{before})$", FLAGS), lazy_regex(after, FLAGS))
     for name, (before, after) in RULES.items()
 }
-_NO_DURATION = re.compile(
+_NO_DURATION = lazy_regex(
     r"""[-\s]*(?:old|ago|later|earlier|after|(?:of\s+)?(?:age|gestation|pregnan|amenorr|follow)
     |of\s+(?:\w+\s+)?(?:flight|experience))""",
     FLAGS,

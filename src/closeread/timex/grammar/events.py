@@ -1,8 +1,8 @@
 """The words that name the event which a time counts from: "three weeks before *admission*"."""
 
-import re
 from dataclasses import replace
 
+from closeread.text.patterns import lazy_regex
 from closeread.timex.grammar.forms import Event, Expression, Offset
 from closeread.timex.grammar.verbs import AUXILIARY, PAST_VERB
 from closeread.timex.grammar.vocabulary import CLAUSE_ENDS, FLAGS
@@ -19,15 +19,15 @@ _NOUNS = rf"(?:{_DETERMINER}\s+)?{_WORD}(?:\s+{_NOUN}){{0,3}}"
 _VERB = rf"(?:\s+{AUXILIARY}){{0,3}}(?:\s+\w+ly)?\s+"
 # In "a scan done two days after surgery showed", the verb is the scan's.
 _REPORTS = rf"(?:{AUXILIARY}|(?:show|reveal|demonstrat|confirm|includ|indicat)ed\b)"
-_EVENT = re.compile(
+_EVENT = lazy_regex(
     rf"""[-\s]*+(?P<words>{_PRONOUN}{_VERB}{_WORD}|(?:being|having(?:\s+been)?)\s+{_WORD}
     |(?:[a-z]+ing\s+(?={_DETERMINER}\s))?{_NOUNS}(?:\s+of\s+{_NOUNS})?)
     (?P<verb>{_VERB}(?!{_REPORTS}){PAST_VERB})?""",
     FLAGS,
 )
-_HAS_VERB = re.compile(rf"\b{PAST_VERB}|^\W*+(?:\w++\W++){{0,2}}$", FLAGS)
-_NO_EVENT = re.compile(r"(?:the\s+(?:week|month|year|day|date)|each|every|anything)\b", FLAGS)
-_ENDS = re.compile(rf"{CLAUSE_ENDS}|\s+(?:that|this|when|he|she|we|they|with|for|at|in)\b", FLAGS)
+_HAS_VERB = lazy_regex(rf"\b{PAST_VERB}|^\W*+(?:\w++\W++){{0,2}}$", FLAGS)
+_NO_EVENT = lazy_regex(r"(?:the\s+(?:week|month|year|day|date)|each|every|anything)\b", FLAGS)
+_ENDS = lazy_regex(rf"{CLAUSE_ENDS}|\s+(?:that|this|when|he|she|we|they|with|for|at|in)\b", FLAGS)
 _REACH = 160
 
 

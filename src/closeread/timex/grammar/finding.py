@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache
 
+from closeread.text.patterns import lazy_regex
 from closeread.timex.grammar import clocks, counts, dates, nearby, numbers, stretches
 from closeread.timex.grammar.events import with_event
 from closeread.timex.grammar.forms import Expression, Offset
@@ -19,7 +20,7 @@ RULES = [
     rule for kind in (clocks, stretches, nearby, counts, dates, numbers) for rule in kind.RULES
 ]
 
-_RELATION = re.compile(
+_RELATION = lazy_regex(
     r"""\b(?:(?P<at>(?:shortly|just|soon|right|immediately|little|on\s+or)\s+(?:after|before))
       |(?P<since>since|from|(?:starting|beginning|effective)(?:\s+(?:on|in|at|from))?)
       |(?P<after>after|following|post)|(?P<until>until|till|through|up\s+to)
@@ -28,22 +29,22 @@ _RELATION = re.compile(
     FLAGS,
 )
 _RELATIONS: tuple[Relation, ...] = ("since", "after", "until", "by", "before")
-_FOR = re.compile(r"\b(?:for|since)\s+$", FLAGS)
+_FOR = lazy_regex(r"\b(?:for|since)\s+$", FLAGS)
 _CLOCK = r"(?:[01]\d|2[0-3])[0-5]\d"
-_COMPACT = re.compile(
+_COMPACT = lazy_regex(
     rf"""\b(?:at|about)\s+(?:0\d[0-5]\d\b(?![.,]\d)|{_CLOCK}(?::[0-5]\d|\s?(?:hrs|local|{NAMED_ZONE})))
     |\d{{4}},?\s+(?:at|about)\s+(?:about\s+|approximately\s+)?{_CLOCK}\b
     |\b(?:airplane|air\s+traffic|runway)\b""",
     FLAGS,
 )
-_EARLY = re.compile(
+_EARLY = lazy_regex(
     rf"\b(?:in|{MONTH_NAME}(?:\s\d\d?,)?)\s+1[0-8]\d\d\b|\d\s?(?-i:BC|AD|CE)", FLAGS
 )
-_DOTTED = re.compile(
+_DOTTED = lazy_regex(
     r"\b(?:at|about)\s+(?:0\d\.[0-5]\d(?![\d%])|\d\d?\.[0-5]\d\s?(?:[ap]\.?m\b|hrs\b|on\s\d))",
     FLAGS,
 )
-_SLASHED = re.compile(r"\b\d\d?/\d\d?/(?:\d\d){1,2}\b")
+_SLASHED = lazy_regex(r"\b\d\d?/\d\d?/(?:\d\d){1,2}\b")
 _REACH = 40
 
 

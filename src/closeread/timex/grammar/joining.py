@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from closeread.text.patterns import lazy_regex
 from closeread.timex.grammar.forms import (
     Annual,
     Date,
@@ -23,15 +24,15 @@ from closeread.timex.grammar.forms import (
 )
 from closeread.timex.grammar.vocabulary import FLAGS
 
-_GLUE = re.compile(
+_GLUE = lazy_regex(
     r"""[\s,]*+(?:[-–—@:(]\s*+)?
     (?:(?:on|at|of|in|around|about|approximately|approx\.?|roughly|the|early|late|just|shortly
     |sometime|some\s+time|or)\s++){0,4}~?\s?""",
     FLAGS,
 )
-_BESIDE = re.compile(r"[-\s]*+(?:the\s++(?:month\s+of\s+|year\s+)?)?", FLAGS)
-_OF = re.compile(r"[\s,]*+(?:(?:of|in|on)\s++)?(?:the\s++)?", FLAGS)
-_RESTATED = re.compile(r"\s?[(\[][^()\[\]]{0,40}[)\]]")
+_BESIDE = lazy_regex(r"[-\s]*+(?:the\s++(?:month\s+of\s+|year\s+)?)?", FLAGS)
+_OF = lazy_regex(r"[\s,]*+(?:(?:of|in|on)\s++)?(?:the\s++)?", FLAGS)
+_RESTATED = lazy_regex(r"\s?[(\[][^()\[\]]{0,40}[)\]]")
 
 _DEEPEST = 8  # rules in one expression, which is resolved by recursion
 

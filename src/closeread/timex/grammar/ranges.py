@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from closeread.text.patterns import lazy_regex
 from closeread.timex.grammar.forms import (
     Annual,
     Clock,
@@ -16,28 +17,28 @@ from closeread.timex.grammar.forms import (
 from closeread.timex.grammar.vocabulary import DAY_NUMBER, FLAGS, number
 from closeread.timex.values import HOUR
 
-_LINK = re.compile(
+_LINK = lazy_regex(
     r"""\s*+(?:(?P<dash>[-–—]{1,2}|[-=]>|→)|,?\s*+(?:to|until|till|through|thru|(?P<and>and))\s)\s*+
     (?:(?:about|around|approximately|roughly|the|at\s+least|c\.)\s++|~){0,2}""",
     FLAGS,
 )
-_LISTED = re.compile(r"\s*+(?:,?\s*+(?:and|or)\b|[,/])\s*+(?:(?:on|in|again)\s++){0,2}", FLAGS)
-_LEADS_TO_HOURS = re.compile(r",?\s++(?:from|between)\s++(?:[a-z]++\s++){0,3}~?", FLAGS)
-_BETWEEN = re.compile(r"\bbetween\s+(?:\w+\s+){0,3}~?$", FLAGS)
-_OPENS = re.compile(r"\b(?:from|between)\s+(?:\w+\s+)?~?$", FLAGS)
-_MOVED = re.compile(
+_LISTED = lazy_regex(r"\s*+(?:,?\s*+(?:and|or)\b|[,/])\s*+(?:(?:on|in|again)\s++){0,2}", FLAGS)
+_LEADS_TO_HOURS = lazy_regex(r",?\s++(?:from|between)\s++(?:[a-z]++\s++){0,3}~?", FLAGS)
+_BETWEEN = lazy_regex(r"\bbetween\s+(?:\w+\s+){0,3}~?$", FLAGS)
+_OPENS = lazy_regex(r"\b(?:from|between)\s+(?:\w+\s+)?~?$", FLAGS)
+_MOVED = lazy_regex(
     r"\b(?:moved|postponed|rescheduled|changed|forward|back|pushed)\s+from\s+$", FLAGS
 )
 _DAY = rf"(?P<day>{DAY_NUMBER})(?:st|nd|rd|th)?"
-_DAY_BEFORE = re.compile(
+_DAY_BEFORE = lazy_regex(
     rf"(?<![\w:./-]){_DAY}(?:\s?[-–/]\s?|,\s|\s+(?:to|and|or|until)\s+)$", FLAGS
 )
-_DAY_AFTER = re.compile(
+_DAY_AFTER = lazy_regex(
     rf"""(?:\s?[-–]\s?|\s+(?:to|and|or|until|through)\s+){_DAY}
     (?:,?\s+(?P<year>[12]\d{{3}})\b|(?=\s*(?:[.,;)](?!\d)|$)|\s+(?:the|in|at|we|he|she|they)\b))""",
     FLAGS,
 )
-_YEAR_BEFORE = re.compile(r"(?<![\w.,])(?P<year>\d{1,4})(?:\s?[-–]\s?|\s+(?:to|and)\s+)$", FLAGS)
+_YEAR_BEFORE = lazy_regex(r"(?<![\w.,])(?P<year>\d{1,4})(?:\s?[-–]\s?|\s+(?:to|and)\s+)$", FLAGS)
 _HALF_A_DAY = 12 * HOUR
 _REACH = 40
 

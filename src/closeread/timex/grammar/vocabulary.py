@@ -2,6 +2,7 @@
 
 import re
 
+from closeread.text.patterns import lazy_regex
 from closeread.timex.grammar.forms import Length, Sign
 from closeread.timex.gregorian import MONTHS, WEEKDAYS
 from closeread.timex.values import Grain
@@ -64,10 +65,10 @@ _FINER_TERM = "|".join(
 )
 LENGTH = rf"""(?P<length>(?:{HEDGE}\s+|exactly\s+)?{_TERM}
     (?:{_HALF}|\s+or\s+(?:two|so)\b|{_FINER_TERM}|(?<=\dh)[0-5]\d\b){{0,2}})"""
-_TERMS = re.compile(
+_TERMS = lazy_regex(
     rf"(?:(?P<count>{_COUNT})[-\s]*(?:[a-z]+\s+)??)?(?<![a-z])(?P<unit>{_UNIT})", FLAGS
 )
-_HEDGED = re.compile(rf"{HEDGE}\s+(?={_COUNT})", FLAGS)
+_HEDGED = lazy_regex(rf"{HEDGE}\s+(?={_COUNT})", FLAGS)
 
 
 def number(words: str) -> int:
