@@ -5,15 +5,15 @@ python benchmarks/marked_reader.py DATA --plain                # AutoModel and a
 python benchmarks/marked_reader.py DATA --overfit 200          # scored on the rows it learns
 
 DATA holds ReCAM's files. Scores are on rows held out of the training files, never on dev, and
-nothing is saved. Each epoch prints one line.
+nothing is saved. Each epoch prints one line. On a CPU, an encoder with adapters runs in int8.
 """
 
 import argparse
 import json
 import random
+import sys
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,9 @@ from closeread.datasets.loading import load_examples
 from closeread.runtime.base import Base
 from closeread.training.recipe import parse_overrides
 from closeread.training.split import hold_out
-from closeread.training.whole import WholeItemTask, WholeTraining
+from closeread.training.whole import WholeItemTask, WholeTraining, shortened
+
+_LOG_EVERY = 40  # steps
 
 
 class PlainReader(WholeItemNetwork):
@@ -90,6 +92,9 @@ def learn(task: WholeItemTask, rate: float, epochs: int, deadline: float) -> Non
             optimizer.zero_grad()
             schedule.step()
             losses.append(loss.detach())
+            if len(losses) % _LOG_EVERY == 0:
+                recent = torch.stack(losses[-_LOG_EVERY:]).mean()
+                print(f"step {len(losses)}: loss {recent:.3f}", file=sys.stderr, flush=True)
             if time.monotonic() > deadline:
                 break
         with torch.no_grad():
@@ -113,6 +118,7 @@ def main() -> None:
     add("--epochs", type=int, default=4)
     add("--batch-size", type=int, default=32)
     add("--words", type=int, help="keep only so many of each article's, for a quick run")
+    add("--rows", type=int, help="learn only so many")
     add("--overfit", type=int, metavar="ROWS", help="learn and score so many rows")
     add("--seconds", type=float, default=float("inf"), help="stop after this long")
     given = parser.parse_args()
@@ -120,11 +126,13 @@ def main() -> None:
 
     files = sorted(given.data.glob("[Tt]ask*[123][-_]tr*.jsonl"))
     items: list[Any] = [item for path in files for item in load_examples(path)]
-    train, held = hold_out(items, 0.15, lambda item: item.passages)
+    train, held = hold_out(items, 0.07, lambda item: item.passages)
+    if given.rows:
+        train = random.Random(1).sample(train, given.rows)
     if given.overfit:
         train = held = random.Random(1).sample(train, given.overfit)
-    if given.words:
-        train, held = ([_shortened(item, given.words) for item in some] for some in (train, held))
+    if given.words is not None:
+        train, held = ([shortened(item, given.words) for item in some] for some in (train, held))
     print(f"{len(train)} rows to learn, {len(held)} to score: {vars(given)}", flush=True)
     base, values = Base.find(given.encoder), parse_overrides(given.set)
     training = WholeTraining(shuffle_options=given.shuffle_options, length_group=given.batch_size)
@@ -133,12 +141,10 @@ def main() -> None:
             break
         torch.manual_seed(1)
         network = PlainReader(given.encoder, base) if given.plain else marked_network(base, values)
+        if values.get("adapter_rank") and not torch.cuda.is_available():
+            network.encoder.use_int8()
         task = WholeItemTask(network=network, settings={}, train=train, dev=held, training=training)
         learn(task, rate, given.epochs, deadline)
-
-
-def _shortened(item: Any, words: int) -> Any:
-    return replace(item, passages=[" ".join(text.split()[:words]) for text in item.passages])
 
 
 if __name__ == "__main__":

@@ -5,10 +5,12 @@ import tiny
 import torch
 
 from closeread.choice.building import marked_network
+from closeread.choice.paper.marked_network import MarkedNetwork
 from closeread.choice.paper.whole import WholeItem
 from closeread.datasets.examples import ChoiceItem
 from closeread.encoder import longformer
 from closeread.runtime.base import Base
+from closeread.training.run import train
 from closeread.training.whole import WholeItemTask, WholeTraining
 
 QUESTION = "The door is @placeholder now ."
@@ -107,3 +109,36 @@ def test_a_label_follows_its_shuffled_option(roberta, monkeypatch):
 def test_length_groups_are_whole_and_leave_no_item_out(roberta):
     groups = task_of(network_of(roberta), 7, length_group=3).groups()
     assert groups == [[6, 5, 4], [3, 2, 1], [2, 1, 0]]
+
+
+def test_a_share_of_readings_is_shortened_in_training_alone(roberta, monkeypatch):
+    task, read = task_of(network_of(roberta), 40, short_share=0.75, short_words=2), []
+
+    def watched(items):
+        read.extend(len(item.passages[0].split()) for item in items)
+        return [torch.zeros(len(item.options)) for item in items]
+
+    monkeypatch.setattr(task.network, "forward", watched)
+    task(range(40), random.Random(0))
+    assert 20 < read.count(2) < 40
+    read.clear()
+    task.validate()
+    assert min(read) > 2
+
+
+def test_the_first_steps_of_a_run_read_only_short_passages(
+    roberta, choice_data, tmp_path, monkeypatch
+):
+    longest, forward = [], MarkedNetwork.forward
+
+    def watched(network, items):
+        if network.training:
+            longest.append(max(len(item.passages[0].split()) for item in items))
+        return forward(network, items)
+
+    monkeypatch.setattr(MarkedNetwork, "forward", watched)
+    given = {"encoder": str(roberta), "epochs": 1, "batch_size": 2, "accumulation": 1}
+    given |= {"short_steps": 2, "short_words": 1}
+    train("choice-bert", train=[choice_data], out=tmp_path, overrides=given)
+    assert longest[:2] == [1, 1]
+    assert min(longest[2:]) > 1

@@ -35,7 +35,7 @@ def all_runs(plan):
     ("paper", "size", "count"),
     [
         ("temporal", "small", 8),
-        ("temporal", "medium", 4),
+        ("temporal", "medium", 2),
         ("temporal", "paper", (4 * 2 + 6) * 3 * 3),
         ("choice", "small", 3),
         ("choice", "medium", 2),

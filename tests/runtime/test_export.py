@@ -130,3 +130,16 @@ def test_threads_respect_a_containers_quota(tmp_path, monkeypatch, quota, limite
     monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(16)), raising=False)
     (tmp_path / "cpu.max").write_text(quota + "\n")
     assert usable_cores(tmp_path) == (1 if limited else 16)
+
+
+def test_the_question_layers_are_opened_once_and_only_for_a_question(temporal_model, monkeypatch):
+    opened, usual = [], onnxruntime.InferenceSession
+    monkeypatch.setattr(
+        onnxruntime, "InferenceSession", lambda *given: opened.append(1) or usual(*given)
+    )
+    reader = TemporalReader.load(temporal_model)
+    reader.timeline(TEXTS[2])
+    assert len(opened) == 1
+    for _ in range(2):
+        reader.scanner.scan(TEXTS[2], [reader.scanner.encoding.question("What happened?")])
+    assert len(opened) == 2

@@ -129,3 +129,21 @@ def test_partners_from_the_batch_include_negatives(
     quick = tiny.QUICK | {"encoder": str(roberta), "epochs": 1, "batch_size": 3}
     learn("temporal-paper", temporal_data, tmp_path, **quick, partners_from="batch")
     assert [len(passages) for passages in batches] == [1] * 6
+
+
+def test_only_the_questions_on_one_event_stay_together(
+    roberta, temporal_data, tmp_path, no_export, monkeypatch
+):
+    events, groups = [], TemporalTask.groups
+
+    def watched(task):
+        found = groups(task)
+        events.extend([task.units[index].signatures[0].event for index in one] for one in found)
+        return found
+
+    monkeypatch.setattr(TemporalTask, "groups", watched)
+    quick = tiny.QUICK | {"encoder": str(roberta), "epochs": 1}
+    learn("temporal-paper", temporal_data, tmp_path, **quick, partners_from="event")
+    assert all(len(set(group)) == 1 for group in events)
+    assert len({group[0] for group in events}) == len(events) > 6
+    assert max(map(len, events)) > 1

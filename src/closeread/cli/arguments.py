@@ -129,7 +129,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("paper", choices=["temporal", "choice"])
     add("--data", type=Path, required=True, metavar="FOLDER", help="TORQUE's or ReCAM's files")
     add("--out", type=Path, required=True, metavar="FOLDER", help="resumed if it exists")
-    add("--size", default="small", choices=["small", "medium", "paper"], help="small suits a CPU")
+    add("--size", default="small", choices=["small", "medium", "paper"], help="paper needs a GPU")
     add("--only", nargs="+", action="extend", default=[], metavar="RECIPE", help="train just these")
     add("--set", nargs="+", action="extend", default=[], metavar="KEY=VALUE", help="for every run")
     add("--device", default="cpu", help="what predicts: cpu, cuda or mps")

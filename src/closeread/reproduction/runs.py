@@ -78,9 +78,9 @@ class RunResults:
     def predictions(self, test: Path, device: str) -> list[Row]:
         """In full precision, unless the run learned on an int8 encoder."""
         path = self.results / f"{test.stem}.jsonl"
-        precision = "int8" if self.run.settings.get("int8") and device == "cpu" else "fp32"
         if device == "cpu" and not self.run.settings.get("export", True):
             device = "torch"
+        precision = "int8" if self.run.settings.get("int8") and device == "cpu" else "fp32"
         job = Job(model=str(self.model.absolute()), precision=precision, device=device)
         # Another process that fills the same tables waits, and then finds the work done.
         with FileLock(self.results / "lock"):

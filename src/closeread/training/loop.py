@@ -153,6 +153,7 @@ class Loop:
         torch.manual_seed(rng.getrandbits(63))
         for group, peak in zip(self.optimizer.param_groups, self.peak_rates, strict=True):
             group["lr"] = peak * rate_factor(step, self.total_steps, self.settings)
+        self.task.step = step
         self.model.train()
         sums: dict[str, Any] = defaultdict(float)
         for number, (share, batch) in enumerate(batches, 1):

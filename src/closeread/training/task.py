@@ -22,6 +22,7 @@ class Task(nn.Module, ABC):
     """A network with its data. It is a module so that its loss is what gets distributed."""
 
     network: nn.Module
+    step: int = 0  # the one being taken
 
     @abstractmethod
     def __len__(self) -> int:

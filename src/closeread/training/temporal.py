@@ -48,7 +48,8 @@ _VALIDATION_WORDS = 4000  # in a batch
 @dataclass(frozen=True, kw_only=True)
 class TemporalTraining(LossWeights):
     # data: look through all questions, and encode those found. batch: use the batch's own.
-    partners_from: Literal["data", "batch"] = "data"
+    # event: likewise, but only the questions on one event stay together, not a whole passage's.
+    partners_from: Literal["data", "batch", "event"] = "data"
     most_negatives: int = 4
     derived_questions: int = 6
     new_questions: bool = False  # derive others each time that a passage is trained on
@@ -114,13 +115,17 @@ class TemporalTask(Task):
 
     def groups(self) -> list[list[int]]:
         """A step needs a passage's questions as negatives, and its windows to link their events."""
-        by_question = not self.encoding.shared and self.settings.partners_from == "batch"
+        together = "data" if self.encoding.shared else self.settings.partners_from
         groups: dict[object, list[int]] = defaultdict(list)
         seen: dict[int, int] = defaultdict(int)
         for index, unit in enumerate(self.units):
             seen[id(unit)] += 1
-            stays = by_question or (unit.passage.links and not unit.is_excerpt)
-            groups[(unit.passage.id, seen[id(unit)]) if stays else index].append(index)
+            key: object = index
+            if together == "batch" or (unit.passage.links and not unit.is_excerpt):
+                key = unit.passage.id, seen[id(unit)]
+            elif together == "event" and unit.signatures:
+                key = unit.signatures[0].event, seen[id(unit)]
+            groups[key].append(index)
         return list(groups.values())
 
     def initialise(self) -> None:

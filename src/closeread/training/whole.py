@@ -14,6 +14,7 @@ from closeread.choice.metrics import summarise
 from closeread.choice.paper.whole import WholeItem, WholeItemNetwork
 from closeread.datasets.examples import ChoiceItem
 from closeread.errors import InputError
+from closeread.settings import bounded
 from closeread.training.task import Task
 
 _VALIDATION_BATCH = 16
@@ -23,6 +24,10 @@ _VALIDATION_BATCH = 16
 class WholeTraining:
     shuffle_options: bool = False  # anew each time that an item is read
     length_group: int = 0  # so many items of like length stay together, which spares padding
+    # The share of readings that have only each passage's first `short_words`, which is far quicker.
+    short_share: float = bounded(0.0, high=1)
+    short_words: int = 32
+    short_steps: int = 0  # In so many first steps, every reading is short.
 
 
 class WholeItemTask(Task):
@@ -70,6 +75,9 @@ class WholeItemTask(Task):
         items = [self.items[index] for index in indices]
         if self.ordering.shuffle_options:
             items = [_shuffled(item, rng) for item in items]
+        if share := 1 if self.step < self.ordering.short_steps else self.ordering.short_share:
+            words = self.ordering.short_words
+            items = [shortened(item, words) if rng.random() < share else item for item in items]
         logits = self._logits(items)
         labels = torch.tensor([item.label for item in items]).to(logits.device, non_blocking=True)
         return {"choice": torch.nn.functional.cross_entropy(logits, labels)}
@@ -93,6 +101,10 @@ class WholeItemTask(Task):
 
 def _length(item: ChoiceItem) -> int:
     return sum(map(len, item.passages))
+
+
+def shortened(item: ChoiceItem, words: int) -> ChoiceItem:
+    return replace(item, passages=tuple(" ".join(text.split()[:words]) for text in item.passages))
 
 
 def _shuffled(item: ChoiceItem, rng: random.Random) -> ChoiceItem:
