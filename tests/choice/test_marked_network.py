@@ -123,7 +123,7 @@ def test_a_share_of_readings_is_shortened_in_training_alone(roberta, monkeypatch
     assert 20 < read.count(2) < 40
     read.clear()
     task.validate()
-    assert min(read) > 2
+    assert sorted(read) == list(range(1, 41))
 
 
 def test_the_first_steps_of_a_run_read_only_short_passages(

@@ -77,10 +77,10 @@ class Session:
 
     def __call__(self, inputs: Arrays) -> dict[str, Floats]:
         outputs = self._first(inputs)
-        if self._question_graph and inputs.get(ASKED, True):
+        if self._question_graph and (ASKED not in inputs or inputs[ASKED]):
             with self._opening:
                 self._questions = self._questions or self._open(self._question_graph)
-            outputs |= self._questions(inputs | outputs)
+            outputs |= self._questions({**inputs, **outputs})
         return {name: one for name, one in outputs.items() if not name.startswith(HANDED_ON)}
 
 
