@@ -2,8 +2,9 @@
 
     python benchmarks/order_scores.py CASES.jsonl [CASES.jsonl ...] [--model NAME]
 
-It takes each pair of labelled events whose order the labels fix, and that the chronology holds as
-two entries, one before the other. "Edges" are those of a timeline's `before` among such pairs.
+It takes each pair of labelled key events that the chronology holds as two entries, one before the
+other. "Edges" are those of a timeline's `before` among such pairs. An order is wrong where the
+labels leave it open, too; "reversed" counts only those that the labels give the other way round.
 """
 
 import argparse
@@ -19,10 +20,10 @@ from closeread.datasets.cases import LabelledCase, load_cases
 from closeread.questions.comparing import sides_of
 
 BINS = (0.5, 0.7, 0.8, 0.9, 0.97, 1.01)
+Judged = tuple[str, float, bool, bool]  # an order's kind, its score, right, reversed
 
 
-def judged(case: Case, labels: LabelledCase) -> Iterator[tuple[str, float, bool]]:
-    """The kind of each order that is shown, its score, and whether it is right."""
+def judged(case: Case, labels: LabelledCase) -> Iterator[Judged]:
     chronology, placed = case.chronology, []
     for event in labels.events:
         mentions = (
@@ -36,21 +37,22 @@ def judged(case: Case, labels: LabelledCase) -> Iterator[tuple[str, float, bool]
     sides = {entry.id: sides_of(chronology, entry) for _, _, entry in placed}
     edges = {(edge.earlier, edge.later): edge.score for edge in case.timeline.before}
     for (ours, word, entry), (theirs, other_word, other) in permutations(placed, 2):
-        if ours[1] < theirs[0] or theirs[1] < ours[0]:
-            verdict = sides[other.id].get(entry.id)
-            if verdict and verdict.relation == "before":
-                yield "Entries", verdict.score, ours < theirs
-            if (word, other_word) in edges:
-                yield "Edges", edges[word, other_word], ours < theirs
+        is_reversed = theirs[1] < ours[0]
+        verdict = sides[other.id].get(entry.id)
+        if verdict and verdict.relation == "before":  # That is, it starts first.
+            yield "Entries", verdict.score, ours[0] < theirs[0], is_reversed
+        if entry is not other and (word, other_word) in edges:
+            yield "Edges", edges[word, other_word], ours[1] < theirs[0], is_reversed
 
 
-def report(rows: list[tuple[str, float, bool]]) -> None:
+def report(rows: list[Judged]) -> None:
     for kind in ("Entries", "Edges"):
-        scores, right = np.array([row[1:] for row in rows if row[0] == kind]).T
-        print(f"{kind:<10}{'pairs':>7}{'score':>7}{'right':>7}")
+        found = np.array([row[1:] for row in rows if row[0] == kind])
+        scores = found[:, 0]
+        print(f"{kind:<10}{'pairs':>7}{'score':>7}{'right':>7} reversed")
         for low, high in zip((0, *BINS), BINS, strict=False):
             if (within := (low <= scores) & (scores < high)).any():
-                means = f"{scores[within].mean():7.2f}{right[within].mean():7.2f}"
+                means = "".join(f"{mean:7.2f}" for mean in found[within].mean(0))
                 print(f"from {low:<5}{within.sum():7}{means}")
 
 

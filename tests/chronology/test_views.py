@@ -3,10 +3,19 @@
 import json
 from pathlib import Path
 
-from chronology.marked_timelines import event, in_order, timeline_of, unordered
+import pytest
+from chronology.marked_timelines import (
+    chronology_of,
+    entry,
+    event,
+    in_order,
+    timeline_of,
+    unordered,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from closeread.chronology.chronology import Verdict
 from closeread.chronology.event_table import timeline_csv
 from closeread.datasets.marked import read_marked
 from closeread.evaluation.order_metrics import OrderScore, score_order
@@ -25,6 +34,18 @@ def test_the_weakest_verdict_of_a_cycle_gives_way():
 def test_neither_a_doubtful_verdict_nor_the_order_of_telling_makes_an_edge():
     timeline = timeline_of("It [rose]. It [fell].", [("rose", "before", "fell", 0.4)])
     assert unordered(timeline, "rose", "fell")
+
+
+def test_a_verdict_that_is_likelier_than_not_makes_an_edge_with_its_own_score():
+    verdicts = [("fall", "before", "rise", 0.55)]
+    assert [edge.score for edge in timeline_of(THREE, verdicts).before] == [0.55]
+
+
+@pytest.mark.parametrize(("claimed", "shown"), [(0.55, 0.7), (0.8, 0.8), (0.99, 0.95)])
+def test_the_score_of_which_entry_starts_first_is_clamped(claimed, shown):
+    chronology = chronology_of(THREE, [("fall", "before", "rise", claimed)])
+    rise, fall = (chronology.event(entry(chronology, word)) for word in ("rise", "fall"))
+    assert chronology.relations(rise)[fall] == Verdict("before", shown)
 
 
 def test_stated_times_outrank_the_model_directly_and_through_a_chain():

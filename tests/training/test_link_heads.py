@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import tiny
 
-from closeread import ModelError, TemporalReader
+from closeread import InputError, ModelError, TemporalReader
 from closeread.datasets.case_passages import passages_of
 from closeread.datasets.examples import Links
 from closeread.errors import CloseReadWarning
@@ -74,6 +74,33 @@ def test_a_model_that_gains_passage_layers_averages_only_what_lies_above(case, r
     averaged = [name for name in found[0] if not np.array_equal(*(one[name] for one in found))]
     assert any(name.startswith("encoder.layers.1.") for name in averaged)
     assert not any(name.startswith(("encoder.layers.0.", "order.")) for name in averaged)
+
+
+def test_training_for_questions_only_leaves_the_chronology_as_it_was(case, roberta, tmp_path):
+    quick = tiny.QUICK_TEMPORAL | {"encoder": str(roberta), "interaction_layers": 2}
+    quick |= {"frozen_layers": 0, "passage_layers": 1}
+    first, _ = run("temporal", case, **quick, link_heads=True)
+    start = first.rename(tmp_path / "first")
+    out, _ = run("temporal-questions", case, **quick, start_from=str(start), pack_weights=False)
+
+    before, after = (ModelFolder.open(folder).weights() for folder in (start, out))
+    assert after.keys() == before.keys()
+    changed = [name for name in before if not np.array_equal(before[name], after[name])]
+    assert any(name.startswith("encoder.layers.1.") for name in changed)
+    assert any(name.startswith("interaction.") for name in changed)
+    text = tiny.labelled_case()["documents"][0]["text"]
+    old, new = (
+        TemporalReader.load(folder, device="torch").scanner.scan(text).analysis()
+        for folder in (start, out)
+    )
+    for name in ("scores", "statuses", "order", "keys", "identities"):
+        assert getattr(old, name).size
+        assert np.array_equal(getattr(old, name), getattr(new, name)), name
+
+
+def test_questions_only_needs_a_model_whose_passage_is_read_apart(case, temporal_model):
+    with pytest.raises(InputError, match="needs a start_from model with passage_layers"):
+        run("temporal-finetune", case, start_from=str(temporal_model), questions_only=True)
 
 
 def test_new_link_heads_are_not_averaged_with_their_random_start(case, temporal_model, tmp_path):

@@ -20,6 +20,9 @@ from closeread.chronology.salience import key_groups
 from closeread.chronology.solver import Event, dates_it, solve
 
 Relation = Literal["before", "after", "during"]
+# Of an order that rests on claims. Under the least, a claim that fails mostly leaves the two events
+# overlapping, with the same one starting first: see benchmarks/order_scores.py.
+_LEAST_SCORE, _MOST_SCORE = 0.7, 0.95
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,8 @@ class Chronology:
                 relation: Relation = "during" if within else "after" if forward else "before"
                 if point % 2 == 0:
                     score = min(score, ahead_of_end[point]) if within else score
-                    found[self.solution.events[point // 2]] = Verdict(relation, min(score, 0.95))
+                    score = min(max(score, _LEAST_SCORE), _MOST_SCORE)
+                    found[self.solution.events[point // 2]] = Verdict(relation, score)
         for other in self.events:
             if (verdict := self._by_bounds(event, other)) and (
                 other not in found or verdict.score > found[other].score

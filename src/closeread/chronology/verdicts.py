@@ -8,8 +8,7 @@ from closeread.chronology.claims import Order, end, start
 from closeread.chronology.mentions import Mention
 from closeread.temporal.analysis import Analysis
 
-# Chosen on data/development: the lowest at which most simultaneous events stay unordered.
-ORDER_THRESHOLD = 0.6
+ORDER_THRESHOLD = 0.5  # likelier than the reverse and overlap together
 _OVERLAP_THRESHOLD = 0.6
 # On real documents the network is to be trusted with dates only within a sentence.
 FIRM_VERDICT = 0.9

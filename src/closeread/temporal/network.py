@@ -58,6 +58,11 @@ class TemporalNetwork(nn.Module):
         if settings.link_heads:
             self.links = LinkHeads(hidden, width, dropout)
 
+    def passage_parts(self) -> tuple[str, ...]:
+        """With `passage_layers`, how the names of the parameters that a chronology needs begin."""
+        heads = ("event.", "status.", "order.", "links.", "midway_projection.")
+        return (*heads, *(f"encoder.layers.{n}." for n in range(self.midway_layers)))
+
     def forward(
         self,
         hidden: Tensor,

@@ -39,6 +39,10 @@ class Teachers:
     def __init__(self, names: str, encoding: TemporalEncoding) -> None:
         self.networks = [_load(name.strip(), encoding) for name in names.split(",")]
 
+    def use_int8(self) -> None:
+        for network in self.networks:
+            network.encoder.use_int8()
+
     @torch.no_grad()
     def label(self, batch: Batch, placed: Placed) -> list[Tensors]:
         results = []

@@ -2,8 +2,8 @@
 
 import logging
 import shutil
-from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from functools import cache
@@ -25,6 +25,7 @@ from closeread.runtime.base import Base
 from closeread.runtime.folder import READER_OF, WEIGHTS, ModelFolder, find_model, write_model
 from closeread.runtime.packing import packed
 from closeread.settings import settings_from
+from closeread.temporal.network import TemporalNetwork
 from closeread.training.cache import CachedEncoder
 from closeread.training.card import model_card
 from closeread.training.data import read_data
@@ -115,8 +116,8 @@ def train(
     )
     identity["examples"] = len(task)  # Some are derived, and a release may derive others.
     starting = _start_from(start, task) if start else None
-    if int8 and isinstance(encoder := getattr(task.network, "encoder", None), Encoder):
-        encoder.use_int8()
+    if int8:
+        task.use_int8()
 
     accelerator.wait_for_everyone()
     with run.claimed(identity) if accelerator.is_main_process else nullcontext():
@@ -126,13 +127,14 @@ def train(
         if not run.checkpoint.is_file():
             task.to(accelerator.device)
             task.initialise()
-        loop = Loop(task, settings, run, accelerator)
-        finished = loop.train().step == loop.total_steps
-        accelerator.end_training()
-        if not accelerator.is_main_process:
-            return None
-        _log.info("Writing the best model to %s", out)
-        progress = loop.load_best()
+        with _untrained(task.fixed_parameters()):
+            loop = Loop(task, settings, run, accelerator)
+            finished = loop.train().step == loop.total_steps
+            accelerator.end_training()
+            if not accelerator.is_main_process:
+                return None
+            _log.info("Writing the best model to %s", out)
+            progress = loop.load_best()
         scores = progress.best or {}
         if starting and settings.start_share:
             scores = _average_with(starting, task, settings.start_share)
@@ -160,6 +162,16 @@ def train(
         return Trained(scores=scores, finished=finished)
 
 
+@contextmanager
+def _untrained(parameters: Sequence[torch.nn.Parameter]) -> Iterator[None]:
+    """Only for a while, since a model folder stores the parameters that can be trained."""
+    for parameter in parameters:
+        parameter.requires_grad_(False)
+    yield
+    for parameter in parameters:
+        parameter.requires_grad_(True)
+
+
 def _start_from(start: ModelFolder, task: Task) -> Arrays:
     """Loads and gives the starting weights. Adapters and heads that `start` lacks are new.
 
@@ -171,10 +183,10 @@ def _start_from(start: ModelFolder, task: Task) -> Arrays:
     starting.update(start.weights())
     heads = {k: v for k, v in fresh if k.startswith(("links.", "midway_projection."))}
     load_trained(task.network, {**heads, **starting}, str(start.path / WEIGHTS))
-    layers = getattr(task.network, "midway_layers", 0)
-    if layers == start.values.get("passage_layers", 0):
+    network, layers = task.network, start.values.get("passage_layers", 0)
+    if not isinstance(network, TemporalNetwork) or network.midway_layers == layers:
         return starting
-    moved = ("event.", "status.", "order.", *(f"encoder.layers.{n}." for n in range(layers)))
+    moved = network.passage_parts()
     return {name: values for name, values in starting.items() if not name.startswith(moved)}
 
 

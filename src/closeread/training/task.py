@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 from torch import Tensor, nn
 
+from closeread.encoder.network import Encoder
+
 _Example = TypeVar("_Example")
 _CALIBRATION_EXAMPLES = 12
 
@@ -32,8 +34,17 @@ class Task(nn.Module, ABC):
         """The examples' numbers. Those of a group stay together when all are shuffled."""
         return [[index] for index in range(len(self))]
 
+    def use_int8(self) -> None:
+        """Run the encoder's frozen weights in int8, if there is an encoder."""
+        if isinstance(encoder := getattr(self.network, "encoder", None), Encoder):
+            encoder.use_int8()
+
     def initialise(self) -> None:
         """Set starting weights that take work to find. A resumed run skips this."""
+
+    def fixed_parameters(self) -> list[nn.Parameter]:
+        """Those that the model stores, but this run leaves as they start."""
+        return []
 
     def prepare(self, indices: Sequence[int], rng: random.Random) -> Any:
         """Those examples as `forward` takes them. It needs no device, so a worker may do it."""

@@ -13,6 +13,7 @@ from closeread.choice.cloze.settings import ClozeSettings
 from closeread.choice.paper.gated_network import GatedNetwork, count_words, repeated_words
 from closeread.choice.paper.settings import GatedSettings, MarkedSettings
 from closeread.encoder.network import Encoder
+from closeread.errors import InputError
 from closeread.runtime.base import Base
 from closeread.runtime.folder import ModelFolder
 from closeread.settings import settings_from
@@ -49,6 +50,10 @@ def _temporal(given: Ingredients) -> Task:
     base = given.find_base()
     network = temporal_network(base, given.values)
     settings, donor = settings_from(TemporalTraining, given.values), None
+    layers = network.settings.passage_layers
+    divided = given.start and given.start.values.get("passage_layers", 0)
+    if settings.questions_only and not (layers and layers == divided):
+        raise InputError("questions_only needs a start_from model with passage_layers, unchanged")
     if settings.heads_from and not given.start:
         donor = find_donor(settings.heads_from, network.settings, base.vocabulary)
     return TemporalTask(

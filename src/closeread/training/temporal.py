@@ -9,11 +9,12 @@ from typing import Any, Literal
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from closeread.arrays import Arrays
 from closeread.datasets.examples import TemporalPassage
 from closeread.encoder.network import Batch, as_tensors
+from closeread.encoder.weights import trainable_parameters
 from closeread.errors import InputError
 from closeread.runtime.export import export
 from closeread.runtime.folder import ModelFolder
@@ -54,6 +55,7 @@ class TemporalTraining(LossWeights):
     derived_questions: int = 6
     new_questions: bool = False  # derive others each time that a passage is trained on
     reword_warm_ups: bool = False
+    questions_only: bool = False  # leave all that reads the passage, so chronologies don't move
     tune_thresholds: bool = False
     tune_temperature: bool = False
     heads_from: str = ""  # a temporal model on another encoder with the same tokenizer
@@ -128,11 +130,22 @@ class TemporalTask(Task):
             groups[key].append(index)
         return list(groups.values())
 
+    def use_int8(self) -> None:
+        super().use_int8()
+        if self.teachers:
+            self.teachers.use_int8()
+
     def initialise(self) -> None:
         if self.donor:
             units = spread_over([unit for unit in self.units if unit.questions], FITTING_TEXTS)
             sequences = [unit.reading(self.encoding).packed for unit in units]
             adopt_heads(self.network.eval(), self.donor, sequences, self.encode)
+
+    def fixed_parameters(self) -> list[nn.Parameter]:
+        parts = self.network.passage_parts() if self.settings.questions_only else ()
+        return [
+            p for name, p in trainable_parameters(self.network).items() if name.startswith(parts)
+        ]
 
     def model_settings(self) -> dict[str, Any]:
         return asdict(self.network.settings) | asdict(self.decision)
