@@ -44,10 +44,45 @@ LOG = """# Pump failure, 3 May 2021
             "On 3 May 2021 the firm, citing its losses, [closed] the mill.",
             ["The firm closed the mill"],
         ),
+        ("- 09:15 ines [restarts] the gateway.", ["Ines restarts the gateway"]),
+        ("It was [done] on May 3, 2021, in the hangar.", ["It was done in the hangar"]),
+        ("A memo dated May 3, 2021 [warned] them.", ["A memo dated May 3, 2021 warned them"]),
+        ("He was [born] in 1958 and [lives] in Oslo.", ["He was born in 1958 and lives in Oslo"]),
+        ("There were no leaks or faults [found].", ["There were no leaks or faults found"]),
+        ("On Monday counts 1 and 2 [failed].", ["Counts 1 and 2 failed"]),
+        ("It [rose] to 7 and 2 men [left].", ["It rose to 7", "2 men left"]),
+        ("AT&amp;T [paid] the fee.", ["AT&T paid the fee"]),
+        ("We [ran] grep '[6-9]h' on it.", ["We ran grep '[6-9]h' on it"]),
+        ("They [built] a self-\nstorage unit.", ["They built a self-storage unit"]),
+        ("The court [agreed], holding:", ["The court agreed"]),
+        ("We [left]; (2) the firm [closed].", ["We left", "The firm closed"]),
+        (
+            "A deal, [reached] on 3 May 2021, [barred] all claims on 5 May 2021.",
+            ["A deal reached", "A deal barred all claims"],
+        ),
+        (
+            "HISTORY OF FLIGHTOn May 3, 2021, a glider [crashed]. AIRPORT INFORMATIONIt [closed].",
+            ["A glider crashed", "It closed"],
+        ),
     ],
 )
 def test_an_entry_is_a_clause_with_who_did_it(text, texts):
     assert [one.text for one in timeline_of(text).entries] == texts
+
+
+@pytest.mark.parametrize(
+    ("opening", "text"),
+    [
+        ("She [signed] a contract with Acme, which", "A contract with Acme, which left"),
+        ("He was a citizen of Reno, Nevada, who", "A citizen of Reno, Nevada, who left"),
+        ("It was [found] on a street by someone who", "Someone left"),
+        ("She [met] friends such as John Hobhouse, who", "John Hobhouse left"),
+        ("She [took] the ferry, which", "The ferry left"),
+        ("She [waited] at the ferry, which", "The ferry left"),
+    ],
+)
+def test_a_relative_clause_gets_no_subject_that_may_be_the_wrong_one(opening, text):
+    assert text in [one.text for one in timeline_of(f"{opening} [left] on 3 May 2021.").entries]
 
 
 def test_a_noun_has_its_own_phrase():

@@ -30,6 +30,7 @@ PIECES += ["```", "---", "===", "**", "[a](http://b.example)", "<!--", "-->", "<
 PIECES += ["From: Ana", "Date: 3 May 2024", "On 3 May, a@b.example wrote:", "Regards", "-- ", "A."]
 PIECES += ["The pump failed.", "it ran on and on until it came to the", "2024-03-14T09:10:02Z"]
 PIECES += ["$ ls", "Page 2", "\ufeff", "\x1b[0m", "commit 1234567", '"', "\xa0", "\x1c", "TITLE"]
+PIECES += ["HISTORY OF FLIGHTOn ", ". "]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join)
 
 
@@ -430,3 +431,22 @@ def test_marked_rows_get_sentences_and_headings():
         for a, b in cells
     )
     assert Document("", text, marked).blocks == Document("", text).blocks
+
+
+def test_a_heading_that_lost_its_line_ends_is_still_one():
+    text = "HISTORY OF FLIGHTOn Monday it fell. AIRPORT INFORMATIONA review was made.\n"
+    assert outline(text + " METEOROLOGYThe sky was clear.") == [
+        "heading: HISTORY OF FLIGHT",
+        "paragraph: On Monday it fell.",
+        "heading: AIRPORT INFORMATION",
+        "paragraph: A review was made.",
+        "heading: METEOROLOGY",
+        "paragraph: The sky was clear.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["ACTIVE SIGMETs were read.", "AWS IAMRole was lost.", "It failed. HTTPServer died."]
+)
+def test_capitals_inside_a_word_make_no_heading(text):
+    assert kinds(text) == "paragraph"

@@ -1,14 +1,17 @@
 """Noun phrases, and the words of a clause that a person needs to read."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from closeread.english import lexicon
 from closeread.english.clauses import Clause, Parse
 from closeread.english.verbs import Word, is_adverb, is_past_form
 
 _MOST_MODIFIERS = 4
+_MOST_ANTECEDENT_WORDS = 14
 _CLOSED = lexicon.PREPOSITIONS | lexicon.AUXILIARIES | lexicon.PRONOUNS
 _CLOSED |= lexicon.words("and but or that which when while because if so be been not")
+_INDEFINITE = lexicon.words("someone nobody everyone")
 _DEFINITE = lexicon.words("the this that these those his her its their our my your s")
 _POINTING = lexicon.words("after before during since following upon on at until post throughout")
 
@@ -100,7 +103,48 @@ def subject_words(parse: Parse, clause: Clause) -> list[int]:
     if clause.role == "relative" and clause.parent:
         earlier = [index for index in clause.parent.words if index < clause.words[0]]
         named = [index for index in earlier if not parse.words[index].opaque]
+        if named and parse.words[named[-1]].lower in _INDEFINITE:
+            return named[-1:]
         while named and parse.words[named[-1]].lower in _CLOSED:
             named.pop()
         return list(noun_phrase(parse.words, named[-1], complement=False)) if named else []
     return subject_words(parse, clause.parent) if clause.parent else []
+
+
+def antecedents(parse: Parse, clause: Clause) -> list[int]:
+    """All that a relative pronoun may stand for, and itself; nothing if that is plainly one noun.
+
+    In "signed a contract with the firm, which expired", it was not the firm that expired.
+    """
+    while not clause.has_subject and clause.sibling:
+        clause = clause.sibling
+    words, host, pronoun = parse.words, clause.parent, clause.words[0] - 1
+    if clause.role != "relative" or clause.has_subject or not host:
+        return []
+    noun = subject_words(parse, clause)
+    if not noun or words[pronoun].lower != clause.link:
+        return []
+    is_person = words[noun[-1]].is_name or words[noun[-1]].lower in _INDEFINITE
+    if clause.link == "who" and is_person and not words[noun[0]].pause:
+        return []
+    found = [i for i in core_words(parse, host) if i <= noun[-1] and not words[i].in_time]
+    if host.verb and host.verb.main == noun[-1]:  # "It was removed, which helped"
+        return [*found, pronoun]
+    if not words[pronoun].pause:  # A defining clause goes with the nearest noun.
+        return []
+    # Back from that noun, as far as its verb or a comma. One between names is a place's.
+    chain: list[int] = []
+    for index in reversed(found[-_MOST_ANTECEDENT_WORDS:]):
+        if host.verb and index == host.verb.main:
+            break
+        chain.insert(0, index)
+        if words[index].pause and not (words[index].is_name and words[index - 1].is_name):
+            break
+    else:
+        if len(found) > len(chain):  # It was cut short, within a phrase.
+            chain = list(dropwhile(lambda i: words[i].lower not in _CLOSED, chain))
+    chain = list(dropwhile(lambda i: words[i].lower in _CLOSED or is_adverb(words[i].lower), chain))
+    has_several = any(
+        words[i].lower in lexicon.PREPOSITIONS and not _follows_article(words, i) for i in chain
+    )
+    return [*chain, pronoun] if has_several else []

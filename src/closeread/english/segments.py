@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from closeread.english import lexicon
 from closeread.english.verbs import Word, find_verb, is_gerund
+from closeread.text.lines import MONTH
 from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 from closeread.text.words import WORD
@@ -19,6 +20,9 @@ _OPENERS = SUBJECTS | {"there"}
 RELATIVES = lexicon.words("which who whom whose where")
 _BEFORE_GERUNDS = lexicon.words("by without despite upon")  # and "instead of"
 _LINKS = COORDINATORS | _SUBORDINATORS | RELATIVES
+_NO_PLURALS = lexicon.PREPOSITIONS | lexicon.AUXILIARIES
+_LONGEST_DENIED = 4  # words
+_MONTH = lazy_regex(MONTH)
 _OPENING = lazy_regex(r"[:.|\]\"“—–-]")
 _PAUSE = lazy_regex(r"[,;:|—]|\s[-–]+\s")
 _STOP = lazy_regex(r"[;|]")
@@ -86,7 +90,22 @@ def _link_at(words: Sequence[Word], index: int) -> str:
         return ""
     if word.lower in _BEFORE_GERUNDS:
         return word.lower if is_gerund(after) else ""
+    if word.lower in ("and", "or") and not word.pause and _joins_nouns(words, index):
+        return ""
     return word.lower if word.lower in _LINKS else ""
+
+
+def _joins_nouns(words: Sequence[Word], index: int) -> bool:
+    """As in "counts 1 and 2", "May and June" and "no leaks or other faults"."""
+    if not 1 < index < len(words) - 1:
+        return False
+    noun, before, after = words[index - 2], words[index - 1], words[index + 1]
+    if before.lower.isdigit() and after.lower.isdigit():
+        return noun.lower.endswith("s") and not noun.marked and noun.lower not in _NO_PLURALS
+    if before.is_name and after.is_name and _MONTH.fullmatch(before.lower):
+        return bool(_MONTH.fullmatch(after.lower))
+    near = words[max(0, index - _LONGEST_DENIED) : index]
+    return words[index].lower == "or" and any(word.lower == "no" for word in near)
 
 
 def segments_of(words: Sequence[Word]) -> Iterator[Segment]:

@@ -67,8 +67,9 @@ def find_blocks(
     lines, furniture = _without_furniture(text, lines, page_starts)
     lines, numbers = without_line_numbers(lines)
     furniture += numbers
+    lines, parted = headings.unglued(lines)
     silent = sorted((b.start, b.end) for b in [*furniture, *kept] if b.kind == "furniture")
-    layout = Layout(text, blanked(prose, silent), lines, apart)
+    layout = Layout(text, blanked(prose, silent), lines, apart | parted)
     taken = {block.start: block for block in [*fenced, *complete(layout, kept)]}
     blocks = _in_order([*_scan(layout, taken), *furniture])
     blocks = headings.mark_titles(layout, messages.number_messages(blocks), set(taken))

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from closeread.documents.blocks import Block
 from closeread.documents.structure.layout import Found, Layout
-from closeread.text.lines import BULLET, NUMBER, STAMP, TIMED, is_closed
+from closeread.text.lines import BULLET, NUMBER, STAMP, TIMED, Line, is_closed
 from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
 
@@ -18,7 +19,32 @@ _TITLE_FIELD = lazy_regex(r"(?i)[\w -]{0,20}(?:post-?mortem|report|review|minute
 _NO_TITLE = lazy_regex(r"(?:Dear|Hi|Hello|Hey|I|We|He|She|They|It)\b")
 _QUESTION = lazy_regex(r"(?:What|Where|Why|How|Who)\b.*\?$")
 _ENDS_IN_STAMP = lazy_regex(rf"(?<!\w){STAMP}\W{{0,2}}$")
+# Its last word is long, and what follows is no plural's "s": not "ACTIVE SIGMETs" or "AWS IAMRole".
+_GLUED = lazy_regex(
+    r"""(?:^|(?<=[.”"]\s))(?:(?:[A-Z]{2,15}\ ){1,5}[A-Z]{5,15}?|[A-Z]{9,15}?)
+        (?=[A-Z](?!s\b)[a-z]+[\s,]|As\s|(?<=ION|GHT)A\ [a-z\d])""",
+    re.VERBOSE,
+)
 _LONGEST_TITLE, _MOST_WORDS = 100, 10
+
+
+def unglued(lines: list[Line]) -> tuple[list[Line], frozenset[int]]:
+    """Headings that lost their line ends get lines of their own: "HISTORY OF FLIGHTOn 3 May".
+
+    The offsets are those at which the new lines start.
+    """
+    found, starts = [], set[int]()
+    for line in lines:
+        cuts = {at for heading in _GLUED.finditer(line.text) for at in heading.span()}
+        starts.update(line.start + at for at in cuts)
+        if not cuts:
+            found.append(line)
+            continue
+        for start, stop in pairwise(sorted({0, *cuts, len(line.text)})):
+            text, at = line.text[start:stop].rstrip(), line.start + start
+            own = replace(line, start=at, margin=at, indent=0, gap=1) if start else line
+            found.append(replace(own, text=text, end=at + len(text)))
+    return found, frozenset(starts)
 
 
 def marked_heading(layout: Layout, index: int) -> Found | None:
