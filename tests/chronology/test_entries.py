@@ -51,6 +51,9 @@ LOG = """# Pump failure, 3 May 2021
         ("There were no leaks or faults [found].", ["There were no leaks or faults found"]),
         ("On Monday counts 1 and 2 [failed].", ["Counts 1 and 2 failed"]),
         ("It [rose] to 7 and 2 men [left].", ["It rose to 7", "2 men left"]),
+        ("She [studied] reading, writing.", ["She studied reading, writing"]),
+        ("It [shut] gates 4 and 12 men [left].", ["It shut gates 4", "12 men left"]),
+        ("Smith &    Co [paid].", ["Smith & Co paid"]),
         ("AT&amp;T [paid] the fee.", ["AT&T paid the fee"]),
         ("We [ran] grep '[6-9]h' on it.", ["We ran grep '[6-9]h' on it"]),
         ("They [built] a self-\nstorage unit.", ["They built a self-storage unit"]),
@@ -77,12 +80,20 @@ def test_an_entry_is_a_clause_with_who_did_it(text, texts):
         ("He was a citizen of Reno, Nevada, who", "A citizen of Reno, Nevada, who left"),
         ("It was [found] on a street by someone who", "Someone left"),
         ("She [met] friends such as John Hobhouse, who", "John Hobhouse left"),
+        ("She [met] the head of Acme, who", "The head of Acme, who left"),
+        ("She [called] someone on Monday, who", "Someone left"),
+        ("She [signed] a deal in 2019 with Acme, which", "A deal in 2019 with Acme, which left"),
         ("She [took] the ferry, which", "The ferry left"),
         ("She [waited] at the ferry, which", "The ferry left"),
     ],
 )
 def test_a_relative_clause_gets_no_subject_that_may_be_the_wrong_one(opening, text):
     assert text in [one.text for one in timeline_of(f"{opening} [left] on 3 May 2021.").entries]
+
+
+def test_no_denies_a_noun_after_or_but_not_a_verb():
+    timeline = timeline_of("It [logged] no errors or [crashed] on 3 May 2021.")
+    assert event(timeline, "crashed").phrase == "It crashed"
 
 
 def test_a_noun_has_its_own_phrase():

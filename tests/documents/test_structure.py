@@ -450,3 +450,16 @@ def test_a_heading_that_lost_its_line_ends_is_still_one():
 )
 def test_capitals_inside_a_word_make_no_heading(text):
     assert kinds(text) == "paragraph"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2024-03-14 09:10:02 ERROR It failed. REMOTE HTTPSConnection timed out",
+        "| 09:00 | It failed. REMOTE HTTPSConnection timed out |",
+        "It failed. ERROR SOCKSProxy timed out.",
+        "We met Mr. JOHN MACDONALDJr there.",
+    ],
+)
+def test_logs_rows_and_names_hold_no_glued_heading(text):
+    assert "heading" not in kinds(text)

@@ -188,6 +188,19 @@ def test_a_tiny_network_learns_every_kind_of_label(folder, roberta, no_export):
     assert [scores[name] for name in ("key", "same", "times", "order")] == [100] * 4
 
 
+def test_corrections_hold_no_questions_for_the_question_layers_to_learn(folder, roberta, no_export):
+    corrected(("key", "A crew arrived"), ("hide", "The alarm sounded")).corrections.save(
+        folder / "fixes.json"
+    )
+    quick = tiny.QUICK_TEMPORAL | {"encoder": str(roberta), "epochs": 1, "link_heads": True}
+    quick |= {"frozen_layers": 0, "passage_layers": 1}
+    files, start = {"train": [folder], "dev": [folder]}, folder.parent / "start"
+    train("temporal", **files, out=start, overrides=quick)
+    quick |= {"start_from": str(start), "questions_only": True}
+    with pytest.raises(InputError, match="questions_only needs questions"):
+        train("temporal", **files, out=folder.parent / "out", overrides=quick)
+
+
 def test_the_command_line_reads_the_case_with_the_starting_model(
     cli, tmp_path, temporal_model, no_export
 ):

@@ -17,12 +17,13 @@ _LONGEST_TEXT = 240  # characters
 _BEFORE_A_TIME = lexicon.words("on at in about around approximately or the of circa roughly")
 _DANGLING = lexicon.words("and but or that which who then so the of even because however")
 _QUOTING = lexicon.words("holding stating saying noting writing adding providing")
+_LEADS_ON = lazy_regex(r"""\s*(?::|,\s*(?:["“]|$)|,[ \t]*[\r\n])""")
 _NEED_A_TIME = lexicon.PREPOSITIONS | {"is", "was", "dated"}
 _PRESENT = lazy_regex(r"(?!was|his|its|this|thus)[a-z]*[^s]s|are|live|now|currently")
 _ENUMERATOR = lazy_regex(r"\d\d?|[a-h]|[ivx]{1,4}")
 _BROKEN_WORD = lazy_regex(r"\b([A-Za-z]{2,})-[ \t]*[\r\n]\s*([a-z]+)")
 _NEARBY = 5000  # characters
-_BLANKED_ENTITY = lazy_regex(r"&    (?=\w)")  # what is left of "AT&amp;T"
+_BLANKED_ENTITY = lazy_regex(r"(?<=\w)&    (?=\w)")  # what is left of "AT&amp;T"
 _NOTE_MARK = lazy_regex(r" ?\[\d{1,3}\]")
 _LOG_MESSAGE = lazy_regex(r'\b(?:msg|message)"?[=:] ?"([^"]+)')
 
@@ -58,7 +59,7 @@ def text_of(passage: Passage, shown: Container[Time | None] = ()) -> str:
         for time in statement.times:
             if time in shown and time.relation == "at":
                 indices = _without(parse.words, indices, time)
-    indices = _trimmed(parse.words, indices, mention.statement.setting)
+    indices = _trimmed(prose, parse.words, indices, mention.statement.setting)
     text = _joined(prose, parse.words, indices)
     if passage.statements:
         text = f"{_lead(passage, parse, indices)} {text}".strip()
@@ -121,7 +122,9 @@ def phrase_of(mention: Mention) -> str:
     return text_of(Passage(mention))
 
 
-def _trimmed(words: Sequence[Word], indices: list[int], setting: Setting | None) -> list[int]:
+def _trimmed(
+    prose: str, words: Sequence[Word], indices: list[int], setting: Setting | None
+) -> list[int]:
     """Without the line's stamp, a clause's number, and last words that lead to nothing."""
     while indices[1:] and (
         (
@@ -142,7 +145,7 @@ def _trimmed(words: Sequence[Word], indices: list[int], setting: Setting | None)
         if not (
             last.lower in _DANGLING
             or (governs and last.lower in lexicon.PREPOSITIONS)
-            or (last.pause and last.lower in _QUOTING)
+            or (last.pause and last.lower in _QUOTING and _LEADS_ON.match(prose, last.span.end))
         ):
             break
         indices = indices[:-1]

@@ -11,6 +11,7 @@ _MOST_MODIFIERS = 4
 _MOST_ANTECEDENT_WORDS = 14
 _CLOSED = lexicon.PREPOSITIONS | lexicon.AUXILIARIES | lexicon.PRONOUNS
 _CLOSED |= lexicon.words("and but or that which when while because if so be been not")
+_ATTACHING = lexicon.words("of at in from")  # "the head of Acme, who"
 _INDEFINITE = lexicon.words("someone nobody everyone")
 _DEFINITE = lexicon.words("the this that these those his her its their our my your s")
 _POINTING = lexicon.words("after before during since following upon on at until post throughout")
@@ -103,10 +104,9 @@ def subject_words(parse: Parse, clause: Clause) -> list[int]:
     if clause.role == "relative" and clause.parent:
         earlier = [index for index in clause.parent.words if index < clause.words[0]]
         named = [index for index in earlier if not parse.words[index].opaque]
-        if named and parse.words[named[-1]].lower in _INDEFINITE:
-            return named[-1:]
         while named and parse.words[named[-1]].lower in _CLOSED:
-            named.pop()
+            if parse.words[last := named.pop()].lower in _INDEFINITE:
+                return [last]
         return list(noun_phrase(parse.words, named[-1], complement=False)) if named else []
     return subject_words(parse, clause.parent) if clause.parent else []
 
@@ -125,9 +125,10 @@ def antecedents(parse: Parse, clause: Clause) -> list[int]:
     if not noun or words[pronoun].lower != clause.link:
         return []
     is_person = words[noun[-1]].is_name or words[noun[-1]].lower in _INDEFINITE
-    if clause.link == "who" and is_person and not words[noun[0]].pause:
+    is_attached = words[noun[0]].pause or words[noun[0] - 1].lower in _ATTACHING
+    if clause.link == "who" and is_person and not is_attached:
         return []
-    found = [i for i in core_words(parse, host) if i <= noun[-1] and not words[i].in_time]
+    found = [index for index in core_words(parse, host) if index <= noun[-1]]
     if host.verb and host.verb.main == noun[-1]:  # "It was removed, which helped"
         return [*found, pronoun]
     if not words[pronoun].pause:  # A defining clause goes with the nearest noun.
@@ -143,7 +144,10 @@ def antecedents(parse: Parse, clause: Clause) -> list[int]:
     else:
         if len(found) > len(chain):  # It was cut short, within a phrase.
             chain = list(dropwhile(lambda i: words[i].lower not in _CLOSED, chain))
-    chain = list(dropwhile(lambda i: words[i].lower in _CLOSED or is_adverb(words[i].lower), chain))
+    while chain and (
+        (first := words[chain[0]]).in_time or first.lower in _CLOSED or is_adverb(first.lower)
+    ):
+        chain.pop(0)
     has_several = any(
         words[i].lower in lexicon.PREPOSITIONS and not _follows_article(words, i) for i in chain
     )

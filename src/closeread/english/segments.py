@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from closeread.english import lexicon
-from closeread.english.verbs import Word, find_verb, is_gerund
+from closeread.english.verbs import Word, find_verb, is_gerund, is_past_form
 from closeread.text.lines import MONTH
 from closeread.text.patterns import lazy_regex
 from closeread.text.spans import Span
@@ -20,7 +20,7 @@ _OPENERS = SUBJECTS | {"there"}
 RELATIVES = lexicon.words("which who whom whose where")
 _BEFORE_GERUNDS = lexicon.words("by without despite upon")  # and "instead of"
 _LINKS = COORDINATORS | _SUBORDINATORS | RELATIVES
-_NO_PLURALS = lexicon.PREPOSITIONS | lexicon.AUXILIARIES
+_NO_NOUNS = lexicon.PREPOSITIONS | lexicon.AUXILIARIES
 _LONGEST_DENIED = 4  # words
 _MONTH = lazy_regex(MONTH)
 _OPENING = lazy_regex(r"[:.|\]\"“—–-]")
@@ -101,11 +101,17 @@ def _joins_nouns(words: Sequence[Word], index: int) -> bool:
         return False
     noun, before, after = words[index - 2], words[index - 1], words[index + 1]
     if before.lower.isdigit() and after.lower.isdigit():
-        return noun.lower.endswith("s") and not noun.marked and noun.lower not in _NO_PLURALS
+        counts = any(map(_may_be_noun, words[index + 2 : index + 3]))  # "and 12 men left"
+        return noun.lower.endswith("s") and _may_be_noun(noun) and not counts
     if before.is_name and after.is_name and _MONTH.fullmatch(before.lower):
         return bool(_MONTH.fullmatch(after.lower))
     near = words[max(0, index - _LONGEST_DENIED) : index]
-    return words[index].lower == "or" and any(word.lower == "no" for word in near)
+    is_denied = words[index].lower == "or" and any(word.lower == "no" for word in near)
+    return is_denied and not is_past_form(after.lower) and after.lower not in _NO_NOUNS | SUBJECTS
+
+
+def _may_be_noun(word: Word) -> bool:
+    return not (word.marked or is_past_form(word.lower) or word.lower in _NO_NOUNS)
 
 
 def segments_of(words: Sequence[Word]) -> Iterator[Segment]:

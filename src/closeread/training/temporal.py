@@ -91,6 +91,10 @@ class TemporalTask(Task):
         self.marked = MarkedPassages(train if settings.new_questions else (), encoding)
         self.dev = [unit for unit in self._units(dev) if unit.is_labelled]
         labelled = [unit for unit in units if unit.is_labelled]
+        if settings.questions_only:
+            labelled = [unit for unit in labelled if unit.questions]
+            if not labelled:
+                raise InputError("questions_only needs questions, and the training data has none")
         for name, some in (("training", labelled), ("validation", self.dev)):
             if not some:
                 raise InputError(f"the {name} data has no answered question and no other label")

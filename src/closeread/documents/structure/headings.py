@@ -21,8 +21,9 @@ _QUESTION = lazy_regex(r"(?:What|Where|Why|How|Who)\b.*\?$")
 _ENDS_IN_STAMP = lazy_regex(rf"(?<!\w){STAMP}\W{{0,2}}$")
 # Its last word is long, and what follows is no plural's "s": not "ACTIVE SIGMETs" or "AWS IAMRole".
 _GLUED = lazy_regex(
-    r"""(?:^|(?<=[.”"]\s))(?:(?:[A-Z]{2,15}\ ){1,5}[A-Z]{5,15}?|[A-Z]{9,15}?)
-        (?=[A-Z](?!s\b)[a-z]+[\s,]|As\s|(?<=ION|GHT)A\ [a-z\d])""",
+    r"""(?:^|(?<=[.”"]\s))(?!(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\ )
+        (?:(?:[A-Z]{2,15}\ ){1,5}[A-Z]{5,15}?|[A-Z]{9,15}?)
+        (?=[A-Z](?![sr]\b)[a-z]+[\s,]|As\s|(?<=ION|GHT)A\ [a-z\d])""",
     re.VERBOSE,
 )
 _LONGEST_TITLE, _MOST_WORDS = 100, 10
@@ -35,7 +36,9 @@ def unglued(lines: list[Line]) -> tuple[list[Line], frozenset[int]]:
     """
     found, starts = [], set[int]()
     for line in lines:
-        cuts = {at for heading in _GLUED.finditer(line.text) for at in heading.span()}
+        is_prose = not (TIMED.match(line.text) or "|" in line.text or "\t" in line.text)
+        glued = _GLUED.finditer(line.text) if is_prose else ()
+        cuts = {at for heading in glued for at in heading.span()}
         starts.update(line.start + at for at in cuts)
         if not cuts:
             found.append(line)
