@@ -64,7 +64,7 @@ def test_a_model_that_gains_passage_layers_averages_only_what_lies_above(case, r
     quick = tiny.QUICK_TEMPORAL | {"encoder": str(roberta), "interaction_layers": 2}
     first, _ = run("temporal", case, **quick | {"frozen_layers": 0, "link_heads": True})
     start = str(first.rename(tmp_path / "first"))
-    given = {"start_from": start, "heads_from": start, "passage_layers": 1, "frozen_layers": 0}
+    given = {"start_from": start, "passage_layers": 1, "frozen_layers": 0}
     found = []
     for share in (0, 0.5):
         out, _ = run("temporal-linked", case, **quick | given, start_share=share)
