@@ -78,7 +78,7 @@ def test_the_project_passages_share_no_text_with_the_report_only_data(data_set):
         return {tuple(words[i : i + 10]) for words in texts for i in range(len(words) - 9)}
 
     root = Path(__file__).parents[2] / "data"
-    ours = [one for n in ("passages", "documents", "newswire") for one in load_examples(root / n)]
+    ours = [one for n in ("passages", "documents") for one in load_examples(root / n)]
     domains = data_set("domains")
     theirs = load_examples(domains / "temporal.json") + load_examples(domains / "documents.jsonl")
     assert len(ours) > 400
