@@ -15,15 +15,19 @@ PREDICT = "import sys; from closeread.cli.main import main; sys.exit(main())"
 
 
 def write_rows(path: Path, count: int) -> None:
-    """Every passage is different, so that a cache without a bound would show."""
+    """Every passage is different, so that a cache without a bound would show.
+
+    Their tokens are few, since each new one maps in more of the embeddings' file, up to its size.
+    """
     generator = random.Random(0)
     with path.open("w", encoding="utf-8") as file:
         for number in range(count):
             first, second = generator.sample(EVENTS, 2)
             subject = generator.choice(SUBJECTS)
+            site = "-".join(str(number))
             row = {
                 "id": str(number),
-                "text": f"The {subject} at site {number} {first} and then {second}.",
+                "text": f"The {subject} at site {site} {first} and then {second}.",
             }
             file.write(json.dumps(row) + "\n")
 
