@@ -20,8 +20,10 @@ class Measured:
 
 def measure(command: list[str]) -> Measured:
     """Wall time and peak memory of a process, from its start to its end."""
+    # An installed package has its bytecode, so a checkout must not be compiled at every start.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
     assert process.stdout is not None
     output = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
